@@ -1,0 +1,81 @@
+"""The obstacle roll and the Changing Situation Table."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from satcli.rules.limits import check_pool
+from satcli.rules.stream import Faces
+
+DIFFICULTIES = {3: "Easy", 4: "Hard", 5: "Challenging", 6: "Severe"}
+SETBACKS = (
+    "dazed",
+    "injured",
+    "dead",
+    "undead",
+    "trapped",
+    "outed",
+    "lost",
+    "depressed",
+    "mad",
+    "wants revenge",
+)
+
+
+class Situation(IntEnum):
+    ESCALATE = 1
+    REVERSE_REWARD = 2
+    WIPES_CLEAN = 3
+    CHANGES_COMPLETELY = 4
+    SETBACK = 5
+    LOST_CAUSE = 6
+    IT_WORKED_BUT = 7
+    COMPLETE_ESCALATION = 8
+
+
+SITUATION_TEXTS = {
+    1: "Escalate: the situation stays, and gets harder.",
+    2: "Reverse Reward: what happens is the opposite of the wish.",
+    3: "Wipes Clean: every obstacle is gone, and the GM brings a new situation.",
+    4: "Changes Completely: that obstacle was nothing, and another takes its place.",
+    5: "Setback: the character suffers, and the player tells how.",
+    6: "Lost Cause: this way is shut, so find another approach.",
+    7: "It Worked, But: the wish is granted, with a complication.",
+    8: "Complete Escalation: the danger soars, and everyone must face an obstacle.",
+}
+OWES_SETBACK = (Situation.REVERSE_REWARD, Situation.SETBACK, Situation.IT_WORKED_BUT)
+
+
+class ObstacleRoll(NamedTuple):
+    difficulty: int
+    rank: int = 0
+    reward_dice: int = 0
+    penalty: int = 0
+
+    @property
+    def own_dice(self) -> int:
+        """A penalty never takes the first die."""
+        return 1 + max(self.rank - self.penalty, 0)
+
+    @property
+    def pool(self) -> int:
+        return self.own_dice + self.reward_dice
+
+
+class ObstacleResult(NamedTuple):
+    dice: list[int]
+    successes: int
+    won: bool
+    reward: bool
+    situation: int | None
+
+
+def play_obstacle(roll: ObstacleRoll, faces: Faces, d8: int | None = None) -> ObstacleResult:
+    """Play the roll. `d8` is a real die for the situation, used only on a loss."""
+    check_pool(roll.pool)
+    dice = [faces.throw(6, f"the pool of {roll.pool}") for _ in range(roll.pool)]
+    faces.let_seed_finish()
+    successes = sum(face >= roll.difficulty for face in dice)
+    if successes:
+        return ObstacleResult(dice, successes, True, roll.reward_dice > 0 and successes >= 2, None)
+    situation = faces.place(d8) if d8 else faces.throw(8, "the Changing Situation Table")
+    return ObstacleResult(dice, 0, False, False, situation)

@@ -1,0 +1,77 @@
+"""Playing a roll again from its own seed, with corrected inputs."""
+
+from satcli.errors import SatError, UsageError
+from satcli.ledger.history import History, Lookback
+from satcli.ledger.play import obstacle_roll, risk_roll
+from satcli.ledger.records import Record, changes_of, counts, fate_of, revised, rules_of
+from satcli.ledger.request import Options, revise
+from satcli.ledger.rolling import Plan, plan, settle, throw
+from satcli.ledger.state import State
+from satcli.ledger.undo import already_out, check_possible, reversal
+from satcli.ledger.values import on_sheet
+
+
+def amend(state: State, history: History, word: str | None, options: Options) -> Record:
+    if not options:
+        raise UsageError("Say what to correct, as in: sat amend -s climbing")
+    lookback = Lookback(history)
+    old = lookback.roll(state, word, gm=True)
+    if fate_of(old):
+        raise already_out(lookback, old)
+    if not old["real_dice"] and ("dice" in options or "final" in options):
+        raise SatError(f"{old.id} was rolled from a seed, and keeps its dice. Leave the faces out.")
+    if "situation" in options and old.get("situation") and not _real_d8(old):
+        raise SatError(f"The d8 of {old.id} came from its seed, and stays. Leave --situation out.")
+    later = [record for record in lookback.seen[: lookback.age(old.id)] if counts(record)]
+    taken_back = reversal(state, lookback, [old], old.id)
+    then = state.after(taken_back)
+
+    inputs = revise(then, _inputs_of(state, old, later), options)
+    roll = plan(then, inputs, options)
+    if old["real_dice"] and not roll.real:
+        roll = _with_old_faces(roll, old)
+    if old.kind == "table":
+        thrown = inputs
+    else:
+        thrown = throw(roll, spare_faces="dice" not in options)
+    same_scene = bool(old.get("in_scene")) and all(record.kind != "scene" for record in later)
+    new = settle(then, thrown, in_scene=same_scene)
+
+    changes = [*taken_back, *changes_of(new)]
+    check_possible(state, lookback, [old], changes, f"amend {old.id}")
+    return revised(new, changes)
+
+
+def _inputs_of(state: State, old: Record, later: list[Record]) -> Record:
+    """The old roll's inputs, under the rules of its day but with skills at today's price."""
+    inputs = revised(old, (), id="", at=None, session="", batch="", void="", amends=old.id)
+    if old["who"] and on_sheet(old["who"], "name") not in state.values:
+        raise SatError(f"{old['who']} is no longer in the campaign. Undo the roll instead.")
+    if old.kind == "obstacle":
+        return revised(inputs, situation_given=_real_d8(old))
+    if old.kind != "risk":
+        return inputs
+    rules = rules_of(old)._replace(points_per_level=state.rules.points_per_level)
+    lapsed = any(record.kind == "risk" and record["who"] == old["who"] for record in later)
+    return revised(inputs, rules=rules.changed(), excess_lapsed=lapsed and bool(old["who"]))
+
+
+def _real_d8(old: Record) -> bool:
+    return bool(
+        old["situation"] and (old["situation_given"] or old["real_dice"] > len(old["dice"]))
+    )
+
+
+def _with_old_faces(roll: Plan, old: Record) -> Plan:
+    """The real dice lie as they fell. A d8 among them never becomes a die of the pool."""
+    real = old["faces"][: old["real_dice"]]
+    if old.kind == "obstacle":
+        pool = obstacle_roll(roll.inputs).pool
+        same_draws = pool == len(old["dice"]) and old["reward"]
+        real = real if same_draws else old["dice"][:pool]
+    elif old.get("final") and risk_roll(roll.inputs).pool != len(real):
+        raise SatError(
+            f"That changes the size of the pool, and {old.id} has only its final faces. "
+            "Give the new pool with --final."
+        )
+    return roll._replace(real=real)

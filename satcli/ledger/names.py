@@ -1,0 +1,95 @@
+"""Finding what a typed name means, and the words for counts and lists."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from satcli.errors import SatError
+
+
+def fold(name: str) -> str:
+    """The one spelling of a name, whatever its letter case, spacing or Unicode form."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return " ".join(name.lower().split())
+
+
+def find(word: str, known: Mapping[str, str], *, prefixes: bool = False) -> str | None:
+    """The key that `word` names. `known` maps each key to its name, and either may be typed."""
+    folded = fold(word)
+    if folded in known:
+        return folded
+    loose = _loose(word)
+    tests = [lambda name: fold(name) == folded, lambda name: _loose(name) == loose]
+    if prefixes and loose:
+        tests.append(lambda name: _loose(name).startswith(loose))
+    for test in tests:
+        keys = [key for key, name in known.items() if test(key) or test(name)]
+        if len(keys) > 1:
+            options = listing((known[key] for key in keys), "or")
+            raise SatError(f'"{word}" could be {options}. Type more of the name.')
+        if keys:
+            return keys[0]
+    return None
+
+
+def match(word: str, known: Mapping[str, str], missing: str, remedy: str, *, prefixes: bool) -> str:
+    """Like `find`, but a miss is an error: `missing`, then the nearest name or else `remedy`."""
+    key = find(word, known, prefixes=prefixes)
+    if key is not None:
+        return key
+    begun = begun_by(word, known.values())
+    if begun:
+        raise SatError(
+            f'{missing} "{word}". Did you mean {begun}? Scripts and macros spell names out.'
+        )
+    names = {fold(name): name for name in known.values()}
+    close = get_close_matches(fold(word), names, n=1)
+    advice = f"Did you mean {names[close[0]]}?" if close else remedy
+    raise SatError(f'{missing} "{word}". {advice}')
+
+
+def begun_by(word: str, names: Iterable[str]) -> str | None:
+    loose = _loose(word)
+    return next((name for name in names if loose and _loose(name).startswith(loose)), None)
+
+
+def typo_of(word: str, names: Iterable[str]) -> str | None:
+    """A name that `word` is only a slip of the fingers away from."""
+    word = _loose(word)
+    for name in names:
+        other = _loose(name)
+        slips = sum(a != b for a, b in zip(word, other, strict=False))
+        mistyped = len(word) == len(other) > 2 and (slips == 1 or sorted(word) == sorted(other))
+        if mistyped or get_close_matches(word, [other], cutoff=0.8):
+            return name
+    return None
+
+
+def listing(words: Iterable[object], last: str = "and") -> str:
+    *most, final = [str(word) for word in words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if abs(number) == 1 else many or one + 's'}"
+
+
+def reward_dice(number: int) -> str:
+    return counted(number, "reward die", "reward dice")
+
+
+def typed(word: str) -> str:
+    """A name as it would be typed in a shell."""
+    if re.fullmatch(r"[\w.+/:@-]+", word):
+        return word
+    if not re.search(r'["$`\\!]', word):
+        return f'"{word}"'
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def _loose(name: str) -> str:
+    """Without accents, and with hyphens as spaces, so that a name can be typed anywhere."""
+    letters = unicodedata.normalize("NFD", fold(name))
+    return re.sub(r"[\u0300-\u036f]", "", letters).replace("-", " ").replace("_", " ")

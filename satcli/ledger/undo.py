@@ -1,0 +1,190 @@
+"""Taking records out of play and putting them back, by appending a record that says so."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from satcli.errors import SatError
+from satcli.ledger.changes import Change, apply, impossible
+from satcli.ledger.history import History, Lookback
+from satcli.ledger.records import Record, changes_of, draft, fate_of, own_changes, switches
+from satcli.ledger.shapes import TEXT, checked
+from satcli.ledger.state import State
+from satcli.ledger.values import Path, is_fleeting, on_sheet, owner, shape_at
+from satcli.ledger.wording import how_much, what_is
+
+
+def undo(state: State, history: History, word: str | None, note: str, open_batch: str) -> Record:
+    """Undo a record or a batch: by default the last that is in play.
+
+    Inside a batch, that means its last record rather than all of it.
+    """
+    lookback = Lookback(history)
+    if word is None:
+        last = next(
+            (r for r in lookback if r.kind not in ("undo", "merge") and not fate_of(r)), None
+        )
+        if last is None:
+            raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
+        word = last["batch"] if last["batch"] not in ("", open_batch) else last.id
+    targets = lookback.named(state, word, batches=True)
+    named = targets[0].id if len(targets) == 1 else targets[0]["batch"]
+    moving = _moving(lookback, targets)
+    if not moving:
+        raise already_out(lookback, targets[0])
+    changes = reversal(state, lookback, moving, named)
+    check_possible(state, lookback, moving, changes, f"undo {named}")
+    return draft(
+        "undo",
+        changes,
+        undoes=named,
+        reverses=[record.id for record in moving if not fate_of(record)],
+        restores=[record.id for record in moving if fate_of(record)],
+        who=moving[0]["who"] if len(moving) == 1 else "",
+        secret=all(record["secret"] for record in moving),
+        note=checked("The note", note, TEXT),
+    )
+
+
+def reversal(
+    state: State, lookback: Lookback, moving: Sequence[Record], named: str
+) -> list[Change]:
+    """The changes that take out the records in play and put back those that are not."""
+    setters = _setters(lookback, moving)
+    values = dict(state.values)
+    changes = []
+    for record in moving:
+        own, age = own_changes(record), lookback.age(record.id)
+        for change in own if fate_of(record) else [change.reverse() for change in own[::-1]]:
+            path = change.path
+            if shape_at(path) is None:
+                raise SatError(
+                    f"Cannot undo {named}: it changes {'.'.join(path)}, which this version of "
+                    "satcli does not know. Upgrade satcli."
+                )
+            if change.by is None:
+                later = next((r for r in setters[path] if lookback.age(r.id) < age), None)
+                if later is not None or values.get(path) != change.old:
+                    _check_may_stay(state, lookback, named, change, values.get(path), later)
+                    continue
+            changes.append(change._replace(of=record.id))
+            apply(values, changes[-1:])
+    return changes
+
+
+def check_possible(
+    state: State, lookback: Lookback, moving: Sequence[Record], changes: Sequence[Change], deed: str
+) -> None:
+    after = state.after(changes)
+    for path in impossible(after.values, (change.path for change in changes)):
+        what, value = what_is(state, path), after.values[path]
+        orphan = owner(path) and owner(path) not in after.characters
+        problem = f"{what} would be {'left without a character' if orphan else value}"
+        culprits = [on_sheet(owner(path), "name"), path] if orphan else [path]
+        raise _blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
+    for path in state.unknown:
+        if owner(path) in state.characters and owner(path) not in after.characters:
+            problem = f"{state.name_of(path[1])}'s sheet has {path[2]}, which would be lost"
+            raise _blocked(deed, problem, None)
+
+
+def already_out(lookback: Lookback, record: Record) -> SatError:
+    ids = {record.id, *switches(record)}
+    by = next((r for r in lookback if r is not record and ids & switches(r).keys()), None)
+    if by is None or by.kind == "undo":
+        remedy = f" To reverse that: sat undo {by.id}" if by else ""
+        return SatError(f"{record.id} is undone already.{remedy}")
+    return SatError(f"{record.id} was amended, and {by.id} stands in its place. Use that id.")
+
+
+def _moving(lookback: Lookback, targets: Sequence[Record]) -> list[Record]:
+    """The records that go out of play, newest first, then those that return, oldest first."""
+    wanted: dict[str, bool] = {}
+    for record in targets:
+        if record.kind != "undo":
+            if not wanted.get(record.id, not fate_of(record)):
+                continue
+            wanted[record.id] = False
+        wanted |= {other: not in_play for other, in_play in switches(record).items()}
+    records = [lookback.get(record_id) for record_id in sorted(wanted, key=lookback.age)]
+    leaving = [r for r in records if not wanted[r.id] and not fate_of(r)]
+    returning = [r for r in records[::-1] if wanted[r.id] and fate_of(r)]
+    for record in returning:
+        _check_no_rival(lookback, record, wanted)
+    return leaving + returning
+
+
+def _check_no_rival(lookback: Lookback, record: Record, wanted: dict[str, bool]) -> None:
+    """A roll and its amendments are one roll, so only one of them may be in play."""
+    if not record.get("seed"):
+        return
+    family = {record.id}
+    kin = [other for other in lookback.history.mentioning("amends") if other.get("amends")]
+    for other in [*kin[::-1], *kin]:
+        if family & {other.id, other["amends"]}:
+            family |= {other.id, other["amends"]}
+    for rival in family - {record.id}:
+        if wanted.get(rival, not fate_of(lookback.get(rival))):
+            raise SatError(
+                f"Cannot restore {record.id}: {rival} is another version of the same roll. "
+                f"Undo that first: sat undo {rival}"
+            )
+
+
+def _setters(lookback: Lookback, moving: Sequence[Record]) -> dict[Path, list[Record]]:
+    """For each value, the records that set it and stay in play, oldest first."""
+    ids = {record.id for record in moving}
+    setters = defaultdict(list)
+    for record in reversed(lookback.seen):
+        if record.id in ids or fate_of(record) or record.kind == "merge":
+            continue
+        paths = {change.path for change in own_changes(record) if change.by is None}
+        if record.kind == "risk" and not record["void"]:
+            paths.add(on_sheet(record["who"], "excess"))
+        for path in paths:
+            setters[path].append(record)
+    return setters
+
+
+def _check_may_stay(
+    state: State, lookback: Lookback, named: str, change: Change, now: object, later: Record | None
+) -> None:
+    """A value that was set again since is left alone, unless that would make the undo a lie."""
+    path = change.path
+    what = what_is(state, path)
+    if is_fleeting(path):
+        carried = later is not None and path[2] == "excess" and path[1] in later.get("carried", ())
+        if carried and change.old:
+            raise _blocked(f"undo {named}", f"{what} has been carried since", later)
+    elif now != change.new:
+        problem = f"{what} has since been set to {how_much(state, path, now)}"
+        raise _blocked(
+            f"undo {named}", problem, later or _last_to_touch(lookback, [path], (), named)
+        )
+
+
+def _last_to_touch(
+    lookback: Lookback, paths: Sequence[Path], moving: Sequence[Record], named: str = ""
+) -> Record | None:
+    """The newest record in the way: one that drew on a counter, if any did."""
+    ids = {named, *(record.id for record in moving)}
+    oldest = max((age for age, r in enumerate(lookback.seen) if r.id in ids), default=0)
+    touching = [
+        (change.by is None or change.by < 0, record)
+        for record in lookback.seen[:oldest]
+        if record.id not in ids and not fate_of(record)
+        for change in changes_of(record)
+        if change.path in paths
+    ]
+    best = max(touching, key=lambda pair: (pair[1].kind != "undo", pair[0]), default=None)
+    return best[1] if best else None
+
+
+def _blocked(deed: str, problem: str, blocker: Record | None) -> SatError:
+    if blocker is None:
+        return SatError(
+            f"Cannot {deed}: {problem}. That comes from an edit by hand; change it in the file."
+        )
+    return SatError(
+        f"Cannot {deed}: {problem}. The {blocker.kind} record {blocker.id} is in the way. "
+        f"Undo that first: sat undo {blocker.id}"
+    )

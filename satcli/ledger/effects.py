@@ -6,7 +6,7 @@ from satcli.ledger.names import fold
 from satcli.ledger.records import Record, changes_of, revised, rules_of
 from satcli.ledger.shapes import COUNT, RANK
 from satcli.ledger.state import State
-from satcli.ledger.values import BOWL, SECTIONS, Values, is_skill, on_sheet
+from satcli.ledger.values import BOWL, SECTIONS, Path, Values, is_skill, on_sheet
 from satcli.ledger.wording import sentence, what_is
 from satcli.rules.obstacle import OWES_SETBACK, Situation
 from satcli.rules.progression import skill_from
@@ -48,10 +48,10 @@ def reached(state: State, who: str, skill: str, points: int) -> dict[str, int]:
 
 def scene_cleared(before: Values, needs: str = "") -> list[Change]:
     """No scene, and so no obstacle that anybody still has to face."""
-    paths = [("scene", key) for key in SECTIONS["scene"]]
+    paths: list[Path] = [("scene", key) for key in SECTIONS["scene"]]
     paths += [path for path in before if path[2:] == ("owes_roll",)]
-    after = {("scene", "needs"): needs}
-    return [change for path in paths for change in setting(before, path, after.get(path))]  # type: ignore[arg-type]
+    after: Values = {("scene", "needs"): needs}
+    return [change for path in paths for change in setting(before, path, after.get(path))]
 
 
 def applied(state: State, record: Record) -> State:

@@ -193,7 +193,7 @@ def _tests(state: State, history: History, filters: Filters) -> list[Callable[[R
 
 def numbered_session(history: History, number: int) -> Session:
     known = list(sessions(history).values())
-    number = checked("--session", number, COUNT)
+    number = int(checked("--session", number, COUNT))
     if not 1 <= number <= len(known):
         raise SatError(
             f"There is no session {number}: the campaign has "

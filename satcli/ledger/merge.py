@@ -125,7 +125,7 @@ class _Merger:
             for other in others:
                 if _inputs(other) != _inputs(kept):
                     self.conflicts.append(
-                        f"Both sides amended roll {original}, differently: {kept.id} and {other.id}."
+                        f"Both sides amended roll {original}: to {kept.id} and to {other.id}."
                     )
                 changes = [c.reverse()._replace(of=other.id) for c in own_changes(other) if c.by]
                 note = f"The same roll stands as {kept.id}."

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 
 from satcli.errors import SatError
@@ -21,7 +21,10 @@ def find(word: str, known: Mapping[str, str], *, prefixes: bool = False) -> str 
     if folded in known:
         return folded
     loose = _loose(word)
-    tests = [lambda name: fold(name) == folded, lambda name: _loose(name) == loose]
+    tests: list[Callable[[str], bool]] = [
+        lambda name: fold(name) == folded,
+        lambda name: _loose(name) == loose,
+    ]
     if prefixes and loose:
         tests.append(lambda name: _loose(name).startswith(loose))
     for test in tests:

@@ -1,4 +1,4 @@
-"""Playing a roll from its record's inputs. Rolling, replaying and amending all come through here."""
+"""Playing a roll from its record's inputs. Rolling, replaying and amending all do."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -99,7 +99,7 @@ def _risk(record: Record, faces: Faces, ask: Chooser | None) -> Played:
         result = play_risk(roll, faces, choose)
     else:
         result = play_risk(roll, faces)
-    outcome = result._asdict() | {"choices": choices}
+    outcome: dict[str, Any] = result._asdict() | {"choices": choices}
     return Played(outcome, outcome.pop("steps"))
 
 
@@ -117,7 +117,7 @@ def _obstacle(record: Record, faces: Faces, rewards: Table | None) -> Played:
     roll = obstacle_roll(record)
     d8 = record["situation"] if record["situation_given"] else None
     result = play_obstacle(roll, faces, d8)
-    outcome = result._asdict() | {"rank": roll.rank, "reward_table": {}}
+    outcome: dict[str, Any] = result._asdict() | {"rank": roll.rank, "reward_table": {}}
     outcome["situation_given"] = bool(d8 and result.situation)
     if result.reward and rewards:
         outcome["reward_table"] = _plain(rewards.notation, faces, rewards).outcome

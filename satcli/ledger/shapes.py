@@ -47,7 +47,7 @@ class Whole(Shape):
             value = int(str(value).partition(".")[0])
         if not self.low <= value <= self.high:
             raise Mismatch
-        return value
+        return int(value)
 
     def empty(self) -> int | None:
         return self._missing

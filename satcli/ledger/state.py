@@ -110,7 +110,7 @@ class State(NamedTuple):
             key: self.values.get(on_sheet(who, key), field.shape.empty())
             for key, field in SHEET.items()
         }
-        groups: dict[str, dict[str, Any]] = {group: {} for group in GROUPS}
+        groups: dict[str, Any] = {group: {} for group in GROUPS}
         for path, value in self.values.items():
             if is_named(path) and path[1] == who:
                 groups[path[2]][path[3]] = value

@@ -75,9 +75,8 @@ def _roll_faults(record: Record) -> list[str]:
         reasons = mismatches(record, replay(record))
     except SatError as error:
         return [f"it cannot be played again: {str(error).split('. ')[0].rstrip('.')}"]
-    if record.kind == "obstacle" and record["everyone"]:
-        if record["situation"] != Situation.COMPLETE_ESCALATION:
-            reasons.append("it has everyone owe a roll without a Complete Escalation")
+    if record.get("everyone") and record.get("situation") != Situation.COMPLETE_ESCALATION:
+        reasons.append("it has everyone owe a roll without a Complete Escalation")
     return reasons
 
 

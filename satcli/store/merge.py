@@ -1,0 +1,184 @@
+"""Merging three versions of a campaign file: the common ancestor, ours and theirs."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import count
+from typing import NamedTuple
+
+from satcli.ledger import merge as ledger
+from satcli.ledger.records import Record, revised
+from satcli.store.document import join
+from satcli.store.journal import new_id, stamped
+from satcli.store.merge_top import comments_in, merge_untracked, with_comments
+from satcli.store.problems import parse
+from satcli.store.rewrite import rewrite
+from satcli.store.snapshot import Snapshot, check_top, load, record_text
+
+SIDES = ("the common ancestor", "our side", "their side")
+_TRAILING_COMMENTS = re.compile(r"(?<=\n)(?:[ \t]*#[^\n]*\n)+\Z")
+
+
+class Outcome(NamedTuple):
+    """The merged file, with marks where a conflict leaves a choice, and what each side brought."""
+
+    data: bytes
+    conflicts: list[str]
+    has_marks: bool
+    ours: int
+    theirs: int
+
+
+class _Block(NamedTuple):
+    text: str
+    record: Record
+    run: int
+
+
+class _Version(NamedTuple):
+    top: str
+    blocks: dict[str, _Block]
+    added: str
+    conflicts: list[str]
+
+
+def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outcome:
+    """`prefer` is `ours` or `theirs`: the side that wins any conflict."""
+    snapshots = [
+        load(f"{name} ({side})", data, lambda warning: None)
+        for side, data in zip(SIDES, versions, strict=True)
+    ]
+    parsed: dict[str, Record] = {}
+    histories = [_blocks(snapshot, parsed) for snapshot in snapshots]
+    ids: dict[int, str] = {}
+    merged = _merge(name, snapshots, histories, prefer == "theirs", ids)
+    other = (
+        _merge(name, snapshots, histories, True, ids) if merged.conflicts and not prefer else merged
+    )
+
+    ours = snapshots[1]
+    runs: list[list[str]] = [[] for _ in ours.document.runs]
+    appended: list[str] = []
+    for key, block in merged.blocks.items():
+        text = _marked(block.text, other.blocks[key].text)
+        (runs[block.run] if block.run < len(runs) else appended).append(text)
+    appended += filter(None, [_marked(merged.added, other.added)])
+    newline = ours.document.newline
+    run_texts = ["\n".join(run).replace("\n", newline) for run in runs]
+    text = join(_marked(merged.top, other.top, newline), run_texts, appended, newline)
+    base, our_count, their_count = (set(history) for history in histories)
+    return Outcome(
+        ours.mark + text.encode(),
+        merged.conflicts,
+        merged[:3] != other[:3],
+        len(our_count - base),
+        len(their_count - base - our_count),
+    )
+
+
+def _blocks(snapshot: Snapshot, parsed: dict[str, Record]) -> dict[str, _Block]:
+    """Each record's text by its id. What the versions share is parsed once."""
+    blocks: dict[str, _Block] = {}
+    text, history = snapshot.document.text, snapshot.history
+    for number, run in enumerate(snapshot.document.runs):
+        singles = [single for piece in run for single in history.singles(piece)]
+        heading = ""
+        for single in singles:
+            body = text[single.start : single.end].replace("\r\n", "\n")
+            # Comments that touch the next header are about the next record.
+            below = single is not singles[-1] and "#" in body and _TRAILING_COMMENTS.search(body)
+            body = (body[: below.start()] if below else body).rstrip() + "\n"
+            if body not in parsed:
+                [parsed[body]] = history.read(single)
+            key = parsed[body].id
+            while key in blocks:
+                key += "+"
+            blocks[key] = _Block(heading + body, parsed[body], number)
+            heading = below[0] if below else ""
+    return blocks
+
+
+def _merge(
+    name: str,
+    snapshots: Sequence[Snapshot],
+    histories: Sequence[dict[str, _Block]],
+    prefer_theirs: bool,
+    ids: dict[int, str],
+) -> _Version:
+    """`ids` lets a record that the merge adds have the same id whichever side is preferred."""
+    conflicts: list[str] = []
+    blocks = _merge_blocks(histories, len(snapshots[1].document.runs), prefer_theirs, conflicts)
+    _, ours, theirs = snapshots
+    editor = ours.editor()
+    so_far, reader = merge_untracked(editor, snapshots, prefer_theirs, conflicts)
+    numbers = count()
+
+    def stamp(record: Record) -> Record:
+        record_id = ids.setdefault(next(numbers), new_id())
+        last = [block.record.at for block in list(blocks.values())[-1:]]
+        record = stamped(record, so_far)
+        return revised(record, id=record_id, at=last[0] if last else record.at, session="")
+
+    branches = [
+        ledger.Branch(snapshot.state, [block.record for block in history.values()])
+        for snapshot, history in zip(snapshots, histories, strict=True)
+    ]
+    records = [block.record for block in blocks.values()]
+    merged = ledger.merge(branches, ledger.Branch(so_far, records), prefer_theirs, stamp)
+    state = so_far._replace(values=merged.values, labels={**theirs.state.labels, **so_far.labels})
+    rewrite(editor, reader.entries, so_far, state)
+    with_comments(editor, snapshots)
+    check_top(name, editor.text, state)
+    added = "\n".join(map(record_text, merged.records))
+    return _Version(editor.text, blocks, added, conflicts + merged.conflicts)
+
+
+def _merge_blocks(
+    histories: Sequence[dict[str, _Block]], runs: int, prefer_theirs: bool, conflicts: list[str]
+) -> dict[str, _Block]:
+    base, ours, theirs = histories
+    order = ledger.interleave(list(base), list(ours), list(theirs))
+    last_of_ours = next((key for key in reversed(order) if key in ours), None)
+    blocks = {}
+    run = 0 if last_of_ours else runs
+    for key in order:
+        block = ours.get(key) or theirs[key]
+        if key in ours and key in theirs and block.text != theirs[key].text:
+            block = _both_edited(base.get(key), block, theirs[key], prefer_theirs, conflicts)
+        run = ours[key].run if key in ours else run
+        blocks[key] = block._replace(run=run)
+        run = runs if key == last_of_ours else run
+    return blocks
+
+
+def _both_edited(
+    base: _Block | None, ours: _Block, theirs: _Block, prefer_theirs: bool, conflicts: list[str]
+) -> _Block:
+    if base and base.text in (ours.text, theirs.text):
+        return theirs if ours.text == base.text else ours
+    was, our_data, their_data = (
+        parse(block.text) if block else {} for block in (base, ours, theirs)
+    )
+    if their_data not in (was, our_data) and our_data != was:
+        conflicts.append(f"Both sides wrote record {ours.record.id}, differently.")
+        return theirs if prefer_theirs else ours
+    kept, other = (theirs, ours) if our_data == was != their_data else (ours, theirs)
+    known = Counter(comments_in(kept.text)) | Counter(comments_in(base.text if base else ""))
+    missing = Counter(comments_in(other.text)) - known
+    return kept._replace(text=kept.text + "".join(f"{text}\n" for text in missing.elements()))
+
+
+def _marked(ours: str, theirs: str, newline: str = "\n") -> str:
+    """Both texts in one, with git's marks around the lines that differ."""
+    if ours == theirs:
+        return ours
+    left, right = (re.findall(r"[^\n]*\n", text) for text in (ours, theirs))
+    lines = []
+    for tag, a, b, c, d in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
+        if tag == "equal":
+            lines += left[a:b]
+        else:
+            lines += [f"<<<<<<< ours{newline}", *left[a:b], f"======={newline}", *right[c:d]]
+            lines.append(f">>>>>>> theirs{newline}")
+    return "".join(lines)

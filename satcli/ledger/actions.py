@@ -10,9 +10,9 @@ from satcli.ledger.state import State, check_other_player
 from satcli.ledger.values import SETBACK
 
 
-def note(text: str) -> Record:
+def note(text: str, secret: bool) -> Record:
     checked_name("The note", text)
-    return draft("note", note=checked("The note", text, TEXT))
+    return draft("note", note=checked("The note", text, TEXT), secret=bool(secret))
 
 
 def bowl_add(state: State, count: int, why: str) -> Record:

@@ -1,6 +1,6 @@
 """Reading the history: what is in play, the sessions, and the filters of `sat log`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from itertools import islice
 from typing import NamedTuple, Protocol, TypedDict
@@ -134,6 +134,21 @@ def sessions(history: History) -> dict[str, Session]:
         elif key in found:
             found[key] = found[key]._replace(ended=record.at)
     return found
+
+
+def sessions_of(history: History, records: Sequence[Record]) -> dict[str, Session]:
+    return sessions(history) if any(record["session"] for record in records) else {}
+
+
+def session_records(history: History, session: str, gm: bool) -> list[Record]:
+    """One session's records, read no further back than its start."""
+    found = []
+    for record in newest_first(history):
+        if record["session"] == session and (gm or not record["secret"]):
+            found.append(record)
+            if record.kind == "session" and record["action"] == "start":
+                break
+    return found[::-1]
 
 
 def select(

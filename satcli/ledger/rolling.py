@@ -53,6 +53,11 @@ def plan(state: State, inputs: Record, options: Options) -> Plan:
     return Plan(inputs, real, table)
 
 
+def rolled(state: State, roll: Plan) -> Record:
+    """The record of a roll with the automatic choices."""
+    return settle(state, throw(roll))
+
+
 def throw(roll: Plan, ask: Chooser | None = None, *, spare_faces: bool = False) -> Record:
     played = play(roll.inputs, roll.real, roll.table, ask)
     used = played.outcome["real_dice"]

@@ -64,21 +64,27 @@ def create(path: Path, data: bytes) -> bool:
     return True
 
 
-def replace(path: Path, data: bytes, expected: bytes | None) -> None:
-    """Save a new version of a file. With `expected`, only if it still holds that."""
-    if expected is not None and len(data) > FILE_BYTES:
+def check_writable(path: Path) -> None:
+    with explained("save", path):
+        if not path.stat().st_mode & 0o222:
+            raise SatError(f"{path} is read-only. To allow writing: chmod u+w {path}")
+        if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
+            raise PermissionError(errno.EACCES, "it or its folder is read-only")
+
+
+def replace(path: Path, data: bytes, expected: bytes) -> None:
+    """Save a new version of a file, if it still holds what is expected."""
+    if len(data) > FILE_BYTES:
         raise SatError(f"{path} would grow past {_TOO_LARGE}. Go on in a new file: sat init PATH")
     target = Path(os.path.realpath(path))
     prefix = f".{target.name[:50]}."
     temporary = target.with_name(f"{prefix}{os.getpid()}{_TEMPORARY}")
     with explained("save", path):
         status = target.stat()
-        if not status.st_mode & 0o222:
-            raise SatError(f"{path} is read-only. To allow writing: chmod u+w {path}")
         _sweep(target.parent, prefix)
         _write_new(temporary, data, 0o600, like=status)
         try:
-            if expected is not None and read(target) != expected:
+            if read(target) != expected:
                 raise ChangedMeanwhile(
                     f"Another program saved {path} meanwhile. Its version stands, and nothing "
                     "was recorded. Try again."

@@ -86,15 +86,16 @@ class Editor:
 
     def _add_section(self, path: Keys, text: str) -> None:
         """Beside its nearest relatives, else above the characters, else above the history."""
-        for length in range(len(path), 0, -1):
-            family = [s for s in self.statements if s.is_header and s.is_within(path[:length])]
-            if family and length == len(path):
-                return self._insert_apart(self._before(family[0].__eq__), text)
-            if family:
-                last = family[-1].start
-                return self._insert_apart(self._before(lambda s: s.start > last), text)  # noqa: B023
-        below = ("characters", "history")
-        return self._insert_apart(self._before(lambda s: s.path[0].lower() in below), text)
+        headers = [statement for statement in self.statements if statement.is_header]
+        families = ([h for h in headers if h.is_within(path[:n])] for n in range(len(path), 0, -1))
+        family = next(filter(None, families), None)
+        if not family:
+            at = self._before(lambda header: header.path[0].lower() in ("characters", "history"))
+        elif family[0].is_within(path):
+            at = self._before(lambda header: header is family[0])
+        else:
+            at = self._before(lambda header: header.start > family[-1].start)
+        self._insert_apart(at, text)
 
     def _before(self, wanted: Callable[[Statement], bool]) -> int:
         """The place above the first header that is wanted, and above the comments that touch it."""

@@ -93,10 +93,23 @@ class Journal:
         """The id of the transaction that is open."""
         return self._draft.batch if self._draft else ""
 
+    @property
+    def unsaved(self) -> int:
+        """How many records the open transaction holds."""
+        return len(self._draft.records) if self._draft else 0
+
+    def check_writable(self) -> None:
+        if self._template:
+            disk.create(self.path, self._template)
+        disk.check_writable(self.path)
+
     def read(self) -> tuple[State, History]:
         with self._threads:
             draft = self._draft or _Draft(self._load(), "")
             return draft.state._replace(may_abbreviate=self.may_abbreviate), draft
+
+    def state(self) -> State:
+        return self.read()[0]
 
     def record(self, action: Action) -> Record:
         """If an editor saves the file meanwhile, the action is taken again on what it saved."""
@@ -133,8 +146,7 @@ class Journal:
 
     @contextmanager
     def _writing(self, batch: str) -> Iterator[_Draft]:
-        if self._template:
-            disk.create(self.path, self._template)
+        self.check_writable()
         with disk.locked(self.path), self._drafting(batch) as draft:
             yield draft
             if draft.records:

@@ -12,13 +12,14 @@ from satcli.store.statements import Statement, line_at, statements
 
 MOST_PROBLEMS = 50
 TOO_DEEP = f"This is nested past the limit of {NESTING} levels. Flatten it."
+CURLY_QUOTES = 'This has curly quotes, as a word processor types them. Use straight "quotes".'
 CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 # Tried in order on a statement that does not parse.
 _CAUSES = (
     (
         r"""(^|[=\[{,.])\s*[“”„‘’«»]|=\s*["'][^"']*[”’]\s*$""",
-        'This has curly quotes, as a word processor types them. Use straight ones: "like this".',
+        CURLY_QUOTES,
     ),
     (
         r"""^[^"'#]*[\u00a0\u2000-\u200b\u202f\u3000\ufeff]""",

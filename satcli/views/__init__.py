@@ -1,0 +1,1 @@
+"""Records and sheets in, text out: for the terminal, JSON, Markdown, CSV and HTML."""

@@ -1,0 +1,3 @@
+from satcli.cli.main import main
+
+main()

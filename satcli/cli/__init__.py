@@ -1,0 +1,1 @@
+"""The command line. Each command parses its arguments, calls the campaign and shows the result."""

@@ -1,0 +1,68 @@
+"""Expanding a campaign's macro into the arguments of a roll. No shell ever sees it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import typer
+
+from satcli.cli.call import Call, given
+from satcli.errors import SatError
+from satcli.ledger import names
+from satcli.ledger.request import split_helper
+from satcli.ledger.state import State
+from satcli.rules.notation import is_notation
+
+_NOT_FOR_MACROS = ("campaign", "personal", "json")
+
+
+def expand(
+    call: Call, words: Sequence[str], flags: Mapping[str, Any]
+) -> tuple[list[str], dict[str, Any]]:
+    """Typed options replace the macro's, but those that may be repeated add to them."""
+    journal = call.journal()
+    state = journal.state()
+    key = _macro_named(state, words)
+    if key is None:
+        return list(words), dict(flags)
+    own = _parsed(call, key, state.macros[key])
+    own_words = own.pop("words", [])
+    if own_words and _macro_named(state._replace(may_abbreviate=lambda word: False), own_words):
+        raise SatError(f"The macro {key} starts with a macro. Write that one's arguments out.")
+    texts = [v for value in own.values() for v in (value if isinstance(value, list) else [value])]
+    spelled_out = {*own_words, *texts, *(split_helper(state, h)[0] for h in own.get("helper", ()))}
+    if not call.script:
+        journal.may_abbreviate = lambda word: word not in spelled_out
+    for name, value in flags.items():
+        own[name] = own.get(name, []) + value if isinstance(value, list) else value
+    return own_words + list(words[1:]), own
+
+
+def _macro_named(state: State, words: Sequence[str]) -> str | None:
+    """Dice come first, then a character's or macro's whole name, then the start of one."""
+    if not words or not state.macros or is_notation(" ".join(words)):
+        return None
+    word, macros = words[0], {key: key for key in state.macros}
+    if names.find(word, state.characters):
+        return None
+    known = macros | state.characters
+    key = names.find(word, known, prefixes=state.may_abbreviate(word))
+    if key is None and names.typo_of(word, macros) and not names.typo_of(word, state.characters):
+        state.match(word, known, "No character or macro named", "")
+    return key if key not in state.characters else None
+
+
+def _parsed(call: Call, key: str, text: str) -> dict[str, Any]:
+    remedy = "Correct it under [macros] in the campaign file."
+    try:
+        arguments = shlex.split(text)
+        for leading in ("sat", "roll"):
+            arguments = arguments[arguments[:1] == [leading] :]
+        context = call.context.command.make_context("roll", arguments, help_option_names=[])
+    except (ValueError, typer.TyperException) as error:
+        reason = str(error).rstrip(".")
+        raise SatError(f"The macro {key} cannot be read: {reason}. {remedy}") from None
+    own = given(context.params)
+    for name in own.keys() & _NOT_FOR_MACROS:
+        raise SatError(f"The macro {key} has --{name}, which is not part of a roll. {remedy}")
+    return own

@@ -1,0 +1,78 @@
+"""The entry point, and the one place where errors are caught."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated, NoReturn
+
+import typer
+
+from satcli import __version__
+from satcli.cli.call import LITERAL, Call, Script, warn
+from satcli.cli.registry import build, command
+from satcli.errors import SatError, UsageError
+from satcli.views.text import line
+
+
+@command(
+    "",
+    'sat init --name "The Mayor\'s Goblins"',
+    "sat char add Magena --fin 1",
+    "sat roll magena fin -r 3",
+    more_help="Exit codes: 0 done, 1 refused or failed, 2 bad usage, 3 lost under --exit-status.",
+)
+def root(
+    call: Call,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Roll dice, and keep every roll in the campaign's one file."""
+    if version:
+        call.show(lambda: [line(f"satcli {__version__}")], lambda: [{"version": __version__}])
+    else:
+        call.refuse_in_script("Help")
+        print(call.context.get_help())
+
+
+def run(arguments: Sequence[str] | None, script: Script | None = None) -> int:
+    """Run one command line and return its exit code."""
+    program = "satcli" if os.path.basename(sys.argv[0]).startswith("satcli") else "sat"
+    try:
+        code = build().main(
+            arguments, program, standalone_mode=False, windows_expand_args=False, obj=script
+        )
+    except typer.TyperException as error:
+        raise usage_error(error) from None
+    return int(code or 0)
+
+
+def usage_error(error: typer.TyperException) -> UsageError:
+    message = error.format_message().replace(LITERAL, "").replace("\\x00", "")
+    context = getattr(error, "ctx", None)
+    stop = "" if message.endswith((".", "?", ")")) else "."
+    return UsageError(f"{message}{stop} For help: {context.command_path if context else 'sat'} -h")
+
+
+def main() -> NoReturn:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+    # Exact odds can have more digits than Python prints by default.
+    sys.set_int_max_str_digits(100_000)
+    try:
+        code = run(None)
+        sys.stdout.flush()
+    except SatError as error:
+        code = 2 if isinstance(error, UsageError) else 1
+        with suppress(OSError):
+            warn(str(error))
+    except KeyboardInterrupt:
+        code = 130
+    except OSError as error:
+        # The store explains its own errors, so this one came from writing the result.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0 if isinstance(error, BrokenPipeError) else 1
+        if code:
+            with suppress(OSError):
+                warn(f"Cannot show the result: {error.strerror}. To see what was recorded: sat log")
+    sys.exit(code)

@@ -2,10 +2,11 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from satcli.errors import SatError, UsageError
 from satcli.ledger import actions, characters, rolling
@@ -14,6 +15,7 @@ from satcli.ledger.characters import SheetOptions
 from satcli.ledger.history import Filters, select
 from satcli.ledger.records import Record
 from satcli.ledger.request import RollOptions, read_request
+from satcli.ledger.shapes import TEXT, checked
 from satcli.ledger.state import Sheet
 from satcli.ledger.undo import undo
 from satcli.rules.notation import parse
@@ -66,7 +68,8 @@ class Campaign:
 
     def history(self, *, last: int | None = None, **filters: Unpack[Filters]) -> list[Record]:
         """The records that pass the filters of `sat log`, oldest first."""
-        return select(*self._journal.read(), filters, last)
+        given: Any = {key: value for key, value in filters.items() if value is not None}
+        return select(*self._journal.read(), given, last)
 
     def add_character(self, name: str, **sheet: Unpack[SheetOptions]) -> Record:
         return self._journal.record(lambda state, _: characters.add(state, name, sheet))
@@ -105,7 +108,7 @@ class Campaign:
         """The chance of each total of plain dice, lowest first."""
         from satcli.rules.plain_odds import total_odds
 
-        return total_odds(parse(notation))
+        return total_odds(parse(checked("The notation", notation, TEXT)))
 
     def advance(
         self,
@@ -144,7 +147,7 @@ class Campaign:
         return self._journal.transaction()
 
 
-def _given(options: "RollOptions | dict[str, object]") -> dict[str, object]:
+def _given(options: Mapping[str, object]) -> dict[str, object]:
     return {
         key: value for key, value in options.items() if value is not None and value is not False
     }

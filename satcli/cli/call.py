@@ -1,7 +1,9 @@
 """One command being run: which campaign it means, and where its result goes."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -18,8 +20,8 @@ from satcli.views.recorded import recorded_lines
 from satcli.views.screen import Screen
 from satcli.views.text import Line
 
-LITERAL = "\0"
-"""Put in front of an argument, so that the parser does not take it for an option."""
+LITERAL = "\u2029"
+"""Put in front of `-1`, so that the parser does not take it for an option. `int` skips it."""
 
 
 class Script:
@@ -82,10 +84,12 @@ class Call:
         """Only the form that was asked for is made."""
         if self.script:
             self.script.output += objects() if self.json else lines()
-        elif self.json:
-            sys.stdout.writelines(map(json_line, objects()))
-        else:
-            Screen(sys.stdout).write(lines())
+            return
+        with reader_may_leave():
+            if self.json:
+                sys.stdout.writelines(map(json_line, objects()))
+            else:
+                Screen(sys.stdout).write(lines())
 
     def seeded(self, options: Mapping[str, Any]) -> Any:
         """A roll's options, with the seed that its script gives it."""
@@ -115,6 +119,21 @@ class Call:
         return Journal(find.personal(), warn, new_campaign("Personal"))
 
 
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """As `head` does. That is no failure, and leaves the exit code as it was."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        discard_output()
+
+
+def discard_output() -> None:
+    """Or Python would try again to write what is buffered, and complain, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def warn(message: str) -> None:
     Screen(sys.stderr).say(message)
 
@@ -133,4 +152,4 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
 def _unmarked(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_unmarked, value))
-    return value.removeprefix(LITERAL) if isinstance(value, str) else value
+    return value[1:] if isinstance(value, str) and value.startswith(f"{LITERAL}-") else value

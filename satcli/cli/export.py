@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-from satcli.cli.call import Call
+from satcli.cli.call import Call, reader_may_leave
 from satcli.cli.options import FilterFlags, Text, filters_of, option
 from satcli.cli.registry import command
 from satcli.errors import SatError
@@ -52,17 +52,20 @@ def export(
         _check_not_campaign(target, campaign.path)
     kind = format or _BY_SUFFIX.get(target.suffix.lower() if target else "", "md")
     records = campaign.history(**filters_of(flags, None))
-    text = "".join(_rendered(kind, *call.read(), records))
+    data = bytearray()
+    for part in _rendered(kind, *call.read(), records):
+        data += part.encode()
     about = {"format": kind, "records": len(records)}
     if target:
         with disk.explained("write", target):
-            target.write_bytes(text.encode())
+            target.write_bytes(data)
         told = line(f"Wrote {counted(len(records), 'record')} to {target}")
         call.show(lambda: [told], lambda: [{**about, "path": str(target)}])
     elif call.json:
-        call.show(list, lambda: [{**about, "text": text}])
+        call.show(list, lambda: [{**about, "text": data.decode()}])
     else:
-        sys.stdout.buffer.write(text.encode())
+        with reader_may_leave():
+            sys.stdout.buffer.write(data)
 
 
 def _rendered(

@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Annotated
 
-from satcli.cli.call import Call
+from satcli.cli.call import Call, reader_may_leave
 from satcli.cli.options import Text, Texts, argument, option
 from satcli.cli.registry import command
 from satcli.errors import SatError, UsageError
@@ -132,4 +132,5 @@ def schema(call: Call) -> None:
     if call.json:
         call.show(list, lambda: [json.loads(source)])
     else:
-        sys.stdout.write(source)
+        with reader_may_leave():
+            sys.stdout.write(source)

@@ -63,6 +63,7 @@ def _parsed(call: Call, key: str, text: str) -> dict[str, Any]:
         reason = str(error).rstrip(".")
         raise SatError(f"The macro {key} cannot be read: {reason}. {remedy}") from None
     own = given(context.params)
+    own.pop("party", None)
     for name in own.keys() & _NOT_FOR_MACROS:
         raise SatError(f"The macro {key} has --{name}, which is not part of a roll. {remedy}")
     return own

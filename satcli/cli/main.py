@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from satcli import __version__
-from satcli.cli.call import LITERAL, Call, Script, warn
+from satcli.cli.call import LITERAL, Call, Script, discard_output, warn
 from satcli.cli.registry import build, command
 from satcli.errors import SatError, UsageError
 from satcli.views.text import line
@@ -31,7 +31,7 @@ def root(
         call.show(lambda: [line(f"satcli {__version__}")], lambda: [{"version": __version__}])
     else:
         call.refuse_in_script("Help")
-        print(call.context.get_help())
+        typer.echo(call.context.get_help())
 
 
 def run(arguments: Sequence[str] | None, script: Script | None = None) -> int:
@@ -47,7 +47,7 @@ def run(arguments: Sequence[str] | None, script: Script | None = None) -> int:
 
 
 def usage_error(error: typer.TyperException) -> UsageError:
-    message = error.format_message().replace(LITERAL, "").replace("\\x00", "")
+    message = error.format_message().replace(LITERAL, "").replace(ascii(LITERAL)[1:-1], "")
     context = getattr(error, "ctx", None)
     stop = "" if message.endswith((".", "?", ")")) else "."
     return UsageError(f"{message}{stop} For help: {context.command_path if context else 'sat'} -h")
@@ -61,7 +61,6 @@ def main() -> NoReturn:
     sys.set_int_max_str_digits(100_000)
     try:
         code = run(None)
-        sys.stdout.flush()
     except SatError as error:
         code = 2 if isinstance(error, UsageError) else 1
         with suppress(OSError):
@@ -70,9 +69,8 @@ def main() -> NoReturn:
         code = 130
     except OSError as error:
         # The store explains its own errors, so this one came from writing the result.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 0 if isinstance(error, BrokenPipeError) else 1
-        if code:
-            with suppress(OSError):
-                warn(f"Cannot show the result: {error.strerror}. To see what was recorded: sat log")
+        discard_output()
+        code = 1
+        with suppress(OSError):
+            warn(f"Cannot show the result: {error.strerror}. To see what was recorded: sat log")
     sys.exit(code)

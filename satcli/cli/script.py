@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
-from satcli.cli.call import Call, Script
+from satcli.cli.call import Call, Script, reader_may_leave
 from satcli.cli.main import run
 from satcli.cli.options import Text, argument, option
 from satcli.cli.registry import command
@@ -71,7 +71,8 @@ def run_script(
             except SatError as error:
                 raise _at(name, number, str(error)) from None
         batch, count = journal.batch, journal.unsaved
-    _show(script, batch, count, dry_run)
+    with reader_may_leave():
+        _show(script, batch, count, dry_run)
     return max(codes)
 
 

@@ -85,7 +85,7 @@ def reward_dice(number: int) -> str:
 
 def typed(word: str) -> str:
     """A name as it would be typed in a shell."""
-    if re.fullmatch(r"[\w.+/:@-]+", word):
+    if re.fullmatch(r"\w[\w.+/:@=-]*|[./][\w./-]*", word):
         return word
     if not re.search(r'["$`\\!]', word):
         return f'"{word}"'

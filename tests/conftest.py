@@ -1,0 +1,45 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import Table
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test sees the settings, campaigns or terminal of whoever runs it."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "XDG_")) or name in ("SAT_CAMPAIGN", "NO_COLOR", "COLUMNS"):
+            monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = GM\nemail = gm@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_EDITOR", "true")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+
+
+@pytest.fixture
+def empty(tmp_path):
+    return Table(tmp_path)
+
+
+@pytest.fixture
+def table(empty):
+    """A campaign with Magena and Tobin."""
+    empty.sat("init --name Goblins")
+    empty.sat("char add Magena --player Emma --fin 1 --trait stubborn=2")
+    empty.sat("char add Tobin --player Sam --pwr 2 --skill climbing=2")
+    return empty

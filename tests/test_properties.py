@@ -1,0 +1,68 @@
+import random
+
+import pytest
+import random_play
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from satcli.ledger.play import mismatches, replay
+from satcli.ledger.records import revised
+from satcli.ledger.rolling import plan_roll, throw
+from satcli.ledger.state import State
+from satcli.rules.house import HouseRules
+
+small = st.integers(0, 4)
+risks = st.fixed_dictionaries(
+    {"risk": st.integers(1, 5), "rating": small, "level": small, "adv": small, "dis": small}
+)
+obstacles = st.fixed_dictionaries({"difficulty": st.integers(3, 6), "rank": small})
+house_rules = st.builds(
+    HouseRules, attribute_rounds=small, disadvantage=st.sampled_from(["highest", "success"])
+)
+
+
+@settings(max_examples=300)
+@given(risks | obstacles, house_rules, st.text(min_size=1), st.none() | st.randoms())
+def test_any_roll_replays_to_itself_whatever_was_picked(options, rules, seed, rng):
+    def pick(question):
+        most = 1 if question.step == "skill" else len(question.allowed)
+        return rng.sample(question.allowed, rng.randint(0, most))
+
+    roll = throw(plan_roll(State(rules=rules), [], options, seed), rng and pick)
+    assert mismatches(roll, replay(roll)) == []
+    doctored = revised(roll, faces=[roll["faces"][0] % 6 + 1, *roll["faces"][1:]])
+    assert mismatches(doctored, replay(doctored))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_dice_and_points_add_up_after_any_evening(empty, seed):
+    random_play.set_up(empty)
+    assert len(random_play.play(empty, random.Random(seed), 70, sheet_edits=False)) > 20
+    records = [r for r in empty.objects("log --all") if not (r["undone"] or r["amended"])]
+    sheets, bowl = empty.objects("char list"), empty.json("bowl")
+
+    signs = {"add": 1, "remove": -1, "give": 0}
+    put_in = sum(signs[r["action"]] * r["count"] for r in records if r["kind"] == "bowl")
+    spent = sum(r.get("spent", 0) + len(r.get("helpers", ())) for r in records)
+    assert put_in == bowl["dice"] + sum(bowl["held"].values()) + spent
+
+    earned = sum(r["points"] if r["kind"] == "risk" else r.get("granted", 0) for r in records)
+    placed = sum(5 * s["level"] + s["points"] for sheet in sheets for s in sheet["skills"].values())
+    assert earned + 5 * len(sheets) == placed + sum(sheet["unspent_points"] for sheet in sheets)
+    empty.sat("verify --strict")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_evening_verifies_and_can_be_shown(empty, seed):
+    random_play.set_up(empty)
+    random_play.play(empty, random.Random(seed), 80)
+    empty.sat("verify --strict")
+    for line in (
+        "log --all",
+        "stats",
+        "status",
+        "export",
+        "export --format html",
+        "export --format csv",
+    ):
+        assert "Magena" in empty.sat(line).title()

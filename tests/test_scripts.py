@@ -1,0 +1,169 @@
+"""`sat run` and the Python API."""
+
+import os
+import threading
+from fractions import Fraction
+
+import pexpect
+import pytest
+from support import SAT
+
+import satcli
+
+PREP = """\
+# The prep
+sat char add Wren --player 'Jo #1'   # a comment, isn't it
+roll wren fin -r 3 \\
+    -m "two
+lines"
+
+note the#third
+table roll situation
+roll 2d6 --seed own
+roll d20
+"""
+
+
+def test_a_script_is_one_batch_with_numbered_seeds(table):
+    before = table.objects("char list")
+    records = table.objects("run - --seed friday", stdin=PREP)
+    assert [r.get("seed") for r in records] == [
+        None,
+        "friday/1",
+        None,
+        "friday/2",
+        "own",
+        "friday/4",
+    ]
+    assert [r["note"] for r in records[1:3]] == ["two\nlines", "the#third"]
+    assert table.sheet("wren")["player"] == "Jo #1"
+    assert len({r["batch"] for r in records}) == 1
+    table.sat("undo")
+    assert table.objects("char list") == before
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_script_saved_on_windows(table, encoding):
+    (table.folder / "prep.sat").write_bytes(PREP.replace("\n", "\r\n").encode(encoding))
+    assert [r["note"] for r in table.objects("run prep.sat")[1:3]] == ["two\nlines", "the#third"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("roll wren fin -r 9", "from 1 to 5"),
+        ("roll wre fin -r 3", "spell names out"),
+        ("roll -r 3 --nope", "No such option"),
+        ("note a && note b", "not a shell"),
+        ("note “a b”", "curly"),
+        ("note it's", "never closed"),
+        ("roll -r 3 -i", "cannot be part"),
+        ("run other.sat", "cannot be part"),
+        ("init other.toml", "cannot be part"),
+        ("export -o out.md", "cannot be part"),
+        ("note a -c other.toml", "one campaign"),
+    ],
+)
+def test_one_bad_line_records_nothing(table, line, words):
+    message = table.refused("run -", stdin=f"{PREP}{line}\nnote never\n")
+    assert message.startswith("stdin:11: ") and words in message
+    assert os.listdir(table.folder) == ["campaign.toml"]
+
+
+def test_a_dry_run_shows_the_same_dice_and_writes_nothing(table):
+    before = table.text()
+    assert "not recorded" in table.sat("run - --dry-run", stdin=PREP)
+    dry = table.objects("run - --dry-run --seed s", stdin=PREP)
+    assert table.text() == before and all(record["dry_run"] for record in dry)
+    real = table.objects("run - --seed s", stdin=PREP)
+    assert [r.get("faces") for r in dry] == [r.get("faces") for r in real]
+
+
+def test_later_lines_see_earlier_ones(table):
+    script = "bowl add 2\nbowl add 5\nundo\nroll -r 3\namend -r 1\nverify --strict\nbowl\n"
+    assert table.objects("run -", stdin=script)[-1]["dice"] == 2
+    table.sat("undo")
+    assert table.json("bowl")["dice"] == 0
+    table.sat("verify --strict")
+
+
+def test_too_many_lines_are_refused(table):
+    assert "100,000 lines" in table.refused("run -", stdin="\n" * 100_001)
+
+
+def test_a_long_run_shows_progress_on_a_terminal_only(table):
+    (table.folder / "long.sat").write_text("note x\n" * 250)
+    assert b"Running" in pexpect.run(f"{' '.join(SAT)} run long.sat", cwd=table.folder)
+    assert table.process("run long.sat").err == ""
+
+
+def test_the_public_names():
+    assert satcli.__all__ == [
+        "Campaign",
+        "Odds",
+        "Record",
+        "SatError",
+        "Sheet",
+        "Skill",
+        "open_campaign",
+    ]
+    assert {name for name in vars(satcli.Campaign) if name[0] != "_"} == {
+        *("path", "name", "bowl", "sheets", "sheet", "history", "add_character", "roll"),
+        *("roll_table", "odds", "dice_odds", "advance", "bowl_add", "bowl_remove", "bowl_give"),
+        *("note", "undo", "transaction"),
+    }
+
+
+def test_the_api_and_the_command_line_see_each_other(table):
+    campaign = satcli.open_campaign(table.path)
+    roll = campaign.roll("Magena", "fin", risk=5, seed="9f2c41d07b1a9e53", carry=False, skill=None)
+    table.sat("advance magena deceive")
+    assert campaign.sheet("magena").skills == {"deceive": satcli.Skill(0, 2)}
+    assert campaign.history(kind="risk") == [roll]
+    assert table.json("replay")["id"] == roll.id
+    assert campaign.odds("magena", "fin", risk=3).win == Fraction(1, 2)
+    assert campaign.history(won=False, who=None) == [roll]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda c: c.roll("mag", "fin", risk=3),
+        lambda c: c.roll("magena", "fin", risk=True),
+        lambda c: c.roll("magena", "fin", rsk=3),
+        lambda c: c.bowl_add(1.5),
+        lambda c: c.note(None),
+        lambda c: c.add_character("Wren", skills=["hiding"]),
+        lambda c: c.odds("2d6"),
+        lambda c: c.dice_odds(6),
+    ],
+)
+def test_bad_calls_raise_the_one_error(table, call):
+    with pytest.raises(satcli.SatError):
+        call(satcli.open_campaign(table.path))
+
+
+def test_a_transaction_is_all_or_nothing_and_nests(table):
+    campaign, before = satcli.open_campaign(table.path), table.text()
+    with pytest.raises(KeyError), campaign.transaction():
+        campaign.bowl_add(3)
+        assert (campaign.bowl, table.text()) == (3, before)
+        raise KeyError
+    assert campaign.bowl == 0
+    with campaign.transaction():
+        campaign.bowl_add(1)
+        with pytest.raises(satcli.SatError), campaign.transaction():
+            campaign.bowl_add(10)
+            campaign.bowl_remove(99)
+    assert table.json("bowl")["dice"] == 1
+
+
+def test_threads_may_share_a_campaign(table):
+    campaign = satcli.open_campaign(table.path)
+    threads = [threading.Thread(target=campaign.bowl_add) for _ in range(8)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert campaign.bowl == 8

@@ -1,0 +1,102 @@
+"""Undo and amend."""
+
+import pytest
+from support import EXAMPLE
+
+
+def present(table):
+    return table.json("status"), table.objects("char list")
+
+
+def test_repeating_it_walks_back_through_every_kind_of_change(table):
+    states = []
+    for line in (
+        "session start",
+        "char add Wren --skill hiding=1",
+        f"roll magena fin -r 1 {EXAMPLE}",
+        "roll wren fin -r 5 --carry-from magena --final 1111111",
+        "advance wren hiding",
+        "bowl add 2",
+        "bowl give wren --by tobin",
+        "scene set Cave -d 6",
+        "roll magena --helper wren --dice 115",
+        "setback add magena lost",
+        "char rename wren Robin",
+        "char retire tobin",
+        "session end",
+    ):
+        states.append(present(table))
+        table.sat(line)
+    for state in reversed(states):
+        assert "Undid" in table.sat("undo")
+        assert present(table) == state
+        table.sat("verify --strict")
+
+
+def test_undoing_an_undo_restores(table):
+    roll = table.json(f"roll magena fin -r 5 {EXAMPLE}")
+    undo = table.json("undo")
+    assert f"{roll['id']} " in next(row for row in table.sat("log").splitlines() if "UNDONE" in row)
+    assert "undone already" in table.refused(f"undo {roll['id']}")
+    assert f"Restored {roll['id']}" in table.sat(f"undo {undo['id'][:6].upper()}")
+    assert table.sheet("magena")["unspent_points"] == 2
+    assert not table.objects("log --kind risk")[0]["undone"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (f"roll magena fin -r 5 {EXAMPLE}", "advance magena deceive"),
+        ("bowl add", "bowl give tobin --by magena"),
+        ("char set magena --fin 2", "char set magena --fin 3"),
+        (f"roll magena fin -r 1 {EXAMPLE}", "roll tobin fin -r 1 --carry-from magena"),
+        ("char add Wren", "advance wren hiding --grant 1"),
+    ],
+)
+def test_it_names_the_record_in_the_way(table, first, second):
+    target, blocker = table.json(first)["id"], table.json(second)["id"]
+    assert f"sat undo {blocker}" in table.refused(f"undo {target}")
+    table.sat(f"undo {blocker}")
+    table.sat(f"undo {target}")
+    table.sat("verify --strict")
+
+
+def test_later_records_that_are_not_in_the_way_do_not_stop_it(table):
+    first = table.json(f"roll magena fin -r 5 {EXAMPLE}")
+    table.sat(f"roll magena fin -r 4 {EXAMPLE}")
+    table.sat(f"roll magena fin -r 1 {EXAMPLE}")
+    table.sat(f"undo {first['id']}")
+    assert [table.sheet("magena")[key] for key in ("unspent_points", "excess")] == [1, 2]
+
+
+def test_amend_keeps_the_dice_and_moves_the_changes(table):
+    table.sat("char set magena --skill climbing=1")
+    old = table.json(f"roll magena fin -r 5 {EXAMPLE} -m Up")
+    new = table.json("amend -s climbing -r 2")
+    assert (new["seed"], new["faces"][:8], new["note"]) == (old["seed"], old["faces"], "Up")
+    assert len(new["faces"]) == 9 and new["won"]
+    assert table.sheet("magena")["unspent_points"] == 0
+    assert [r["amended"] for r in table.objects("log --kind risk")] == [True, False]
+    assert "AMENDED" in table.sat("log")
+    assert new["id"] in table.refused(f"amend {old['id']} -r 1")
+    table.sat("undo")
+    assert table.sheet("magena")["unspent_points"] == 2
+    table.sat("verify --strict")
+
+
+def test_amend_can_carry_the_excess_that_the_roll_let_lapse(table):
+    table.sat(f"roll magena fin -r 1 {EXAMPLE}")
+    table.sat(f"roll magena fin -r 5 {EXAMPLE}")
+    assert len(table.json("amend --carry")["dice"]) == 7
+    assert len(table.json("amend --no-carry")["dice"]) == 5
+    table.sat("verify --strict")
+
+
+def test_amend_gives_nobody_new_dice(table):
+    table.sat("roll tobin fin -r 3")
+    table.refused("amend --seed lucky", 2)
+    assert "keeps its dice" in table.refused("amend --final 66666")
+    table.sat("roll tobin fin -r 3 --dice 12355")
+    assert table.json("amend -r 2")["won"]
+    assert "Too few faces" in table.refused("amend -s climbing", 2)
+    assert table.json("amend -s climbing --dice 1235566")["successes"] == 4

@@ -1,0 +1,56 @@
+import pytest
+from support import EXAMPLE
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("faces = [5, 2,", "faces = [5, 6,"),
+        ("dice = [5, 3,", "dice = [5, 6,"),
+        ("successes = 3", "successes = 5"),
+        ("successes = 3", "successes = 3\nwon = true"),
+        ("risk = 5", "risk = 3"),
+        ("rating = 1", "rating = 2"),
+        ('seed = "9f', 'seed = "8f'),
+        ('seed = "9f2c41d07b1a9e53"\n', ""),
+        ("by = 2", "by = 4"),
+        ('"characters.magena.unspent_points"', '"characters.tobin.unspent_points"'),
+    ],
+)
+def test_a_doctored_roll_always_fails(table, old, new):
+    roll = table.json(f"roll magena fin -r 5 {EXAMPLE}")
+    table.sat("roll -r 1")
+    table.edit(old, new)
+    before = table.text()
+    for line in ("verify", "verify --accept", f"replay {roll['id']}"):
+        result = table.run(line)
+        assert result.code == 1 and roll["id"] in result.out + line
+    assert table.text() == before
+    assert "Magena" in table.sat("log") + table.sat("stats") + table.sat("export --format html")
+
+
+def test_a_duplicate_id_fails(table):
+    first, second = (record["id"] for record in table.data()["history"])
+    table.edit(second, first)
+    result = table.run("verify")
+    assert result.code == 1 and "same id" in result.out
+
+
+def test_hand_edits_are_listed_and_can_be_accepted(table):
+    table.edit("fin = 1", "fin = 2")
+    table.edit("climbing = 2", "climbing = 3")
+    shown = table.sat("verify")
+    assert "Magena's FIN: 2, where the history gives 1" in shown
+    assert "level 3, where the history gives level 2" in shown
+    assert table.run("verify --strict").code == 1
+    assert table.json("verify --accept")["kind"] == "adjust"
+    table.sat("verify --strict")
+    table.sat("undo")
+    assert table.sheet("magena")["fin"] == 1
+
+
+def test_a_roll_replays_after_its_character_is_gone(table):
+    table.sat("roll tobin pwr -r 3 -s climbing")
+    table.path.write_text("[[history]]" + table.text().partition("[[history]]")[2])
+    assert "The record matches its seed." in table.sat("replay")
+    assert table.json("verify")["failures"] == []

@@ -59,7 +59,7 @@ def run_script(
         raise UsageError("--seed is empty. Give it some text, or leave it out for fresh dice.")
     name = "stdin" if path == "-" else path
     data = sys.stdin.buffer.read(FILE_BYTES + 1) if path == "-" else disk.read(Path(path))
-    commands = list(_commands(name, decode(name, data).text))
+    commands = list(_commands(name, decode(name, data).utf8.decode()))
     journal = call.journal()
     journal.may_abbreviate = lambda word: False
     script = Script(journal, call.json, seed)

@@ -56,7 +56,7 @@ def end(call: Call, gm: Gm = False) -> None:
 def list_sessions(call: Call, gm: Gm = False) -> None:
     """List the sessions."""
     state, history = call.read()
-    known = list(sessions(history).values())
+    known = list(sessions(history, ends=True).values())
     totals = tallies(select(state, history, {"gm": gm}), _session_of, "")
     call.show(
         lambda: log.session_lines(known, totals, state.session),

@@ -65,7 +65,34 @@ class Change(NamedTuple):
         return {key: value for key, value in data.items() if value is not None}
 
 
-def read_change(raw: Any) -> Change:
+class _Changes(Shape):
+    wants = (
+        "a list of changes, each with a path and either by (for a counter) or from and to, "
+        "with values that the path can hold"
+    )
+
+    def read(self, value: Any) -> list[Change]:
+        if type(value) is not list:
+            raise Mismatch
+        changes = []
+        for raw in value:
+            try:
+                changes.append(_read_repeated(**raw))
+            except TypeError:
+                changes.append(_read_change(raw))
+        return changes
+
+
+CHANGES = _Changes()
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _read_repeated(**raw: Any) -> Change:
+    """Most changes come up again and again. One with a table in it cannot be a cache's key."""
+    return _read_change(raw)
+
+
+def _read_change(raw: Any) -> Change:
     data = CHANGE.read(raw)
     path, label = _parse_path(data["path"])
     old, new = data.get("from"), data.get("to")

@@ -20,8 +20,8 @@ class History(Protocol):
 
     def __reversed__(self) -> Iterator[Record]: ...
 
-    def mentioning(self, word: str) -> Iterator[Record]:
-        """At least the records whose stored text has this word, in any letter case."""
+    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Record]:
+        """At least the records whose stored text has these words, in any letter case."""
         ...
 
 
@@ -119,10 +119,10 @@ class Lookback:
         return record is not None
 
 
-def sessions(history: History) -> dict[str, Session]:
-    """The sessions by id, numbered by where they start in the file."""
+def sessions(history: History, *, ends: bool = False) -> dict[str, Session]:
+    """The sessions by id, numbered by where they start in the file. `ends` fills in `ended`."""
     # Starting or ending a session changes `session.id`, and so does undoing either.
-    records = list(history.mentioning("session.id"))
+    records = list(history.mentioning("session.id", "start", "undo", *["end"] * ends))
     in_play = {other: on for record in records for other, on in switches(record).items()}
     found: dict[str, Session] = {}
     for record in records:

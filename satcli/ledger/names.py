@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 
 from satcli.errors import SatError
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """The one spelling of a name, whatever its letter case, spacing or Unicode form."""
     if not name.isascii():

@@ -39,15 +39,11 @@ class Whole(Shape):
         self.wants = f"a whole number from {low:,} to {high:,}"
 
     def read(self, value: Any) -> int:
-        if type(value) is not int:
-            if isinstance(value, bool) or not re.fullmatch(
-                r"\s*[-+]?\d{1,18}(\.0{1,2})?\s*", str(value)
-            ):
-                raise Mismatch
-            value = int(str(value).partition(".")[0])
-        if not self.low <= value <= self.high:
+        if type(value) is int and self.low <= value <= self.high:
+            return value
+        if type(value) is int or not re.fullmatch(r"\s*[-+]?\d{1,18}(\.0{1,2})?\s*", str(value)):
             raise Mismatch
-        return int(value)
+        return self.read(int(str(value).partition(".")[0]))
 
     def empty(self) -> int | None:
         return self._missing
@@ -70,6 +66,8 @@ class Flag(Shape):
     wants = "true or false"
 
     def read(self, value: Any) -> bool:
+        if type(value) is bool:
+            return value
         word = str(value).strip().lower()
         if word not in ("true", "yes", "1", "false", "no", "0"):
             raise Mismatch
@@ -83,11 +81,11 @@ class Text(Shape):
     wants = f"text of at most {NOTE_CHARACTERS:,} characters"
 
     def read(self, value: Any) -> str:
-        if type(value) is int:
-            return str(value)
-        if not isinstance(value, str) or len(value) > NOTE_CHARACTERS:
+        if isinstance(value, str) and len(value) <= NOTE_CHARACTERS:
+            return value
+        if type(value) is not int:
             raise Mismatch
-        return value
+        return str(value)
 
     def empty(self) -> str:
         return ""
@@ -97,7 +95,7 @@ class Key(Text):
     wants = "a name in quotes"
 
     def read(self, value: Any) -> str:
-        return fold(super().read(value))
+        return fold(Text.read(self, value))
 
 
 class OneOf(Key):

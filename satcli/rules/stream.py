@@ -37,7 +37,8 @@ class Faces:
             )
         else:
             face = draw(self._seed, len(self.drawn), sides)
-        return self.place(face)
+        self.drawn.append(face)
+        return face
 
     def place(self, face: int) -> int:
         """Count a face that was given outright as the next draw."""

@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from satcli.rules.limits import FILE_BYTES
 PATIENCE = 60
 """Seconds to wait for another command to finish with the file."""
 
+_BLOCK = 2**15
 _TEMPORARY = ".sat-tmp"
 _TOO_LARGE = f"the limit of {FILE_BYTES >> 20} MiB"
 _FULL = "Free some space, then try again."
@@ -52,12 +53,19 @@ def read(path: Path) -> bytes:
     return data
 
 
+def holds(path: Path, data: bytes) -> bool:
+    """Compared a block at a time, which is several times faster than reading it whole."""
+    with explained("read", path), path.open("rb") as file:
+        blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
+        return all(file.read(_BLOCK) == block for block in blocks) and not file.read(1)
+
+
 def create(path: Path, data: bytes) -> bool:
     """False if something is there already."""
     with explained("create", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            _write_new(path, data, 0o666)
+            _write_new(path, [data], 0o666)
         except FileExistsError:
             return False
         _sync_folder(path.parent)
@@ -72,9 +80,9 @@ def check_writable(path: Path) -> None:
             raise PermissionError(errno.EACCES, "it or its folder is read-only")
 
 
-def replace(path: Path, data: bytes, expected: bytes) -> None:
+def replace(path: Path, parts: Sequence[bytes | memoryview], expected: bytes) -> None:
     """Save a new version of a file, if it still holds what is expected."""
-    if len(data) > FILE_BYTES:
+    if sum(map(len, parts)) > FILE_BYTES:
         raise SatError(f"{path} would grow past {_TOO_LARGE}. Go on in a new file: sat init PATH")
     target = Path(os.path.realpath(path))
     prefix = f".{target.name[:50]}."
@@ -82,9 +90,9 @@ def replace(path: Path, data: bytes, expected: bytes) -> None:
     with explained("save", path):
         status = target.stat()
         _sweep(target.parent, prefix)
-        _write_new(temporary, data, 0o600, like=status)
+        _write_new(temporary, parts, 0o600, like=status)
         try:
-            if read(target) != expected:
+            if not holds(target, expected):
                 raise ChangedMeanwhile(
                     f"Another program saved {path} meanwhile. Its version stands, and nothing "
                     "was recorded. Try again."
@@ -143,12 +151,14 @@ else:
         return None
 
 
-def _write_new(path: Path, data: bytes, mode: int, like: os.stat_result | None = None) -> None:
+def _write_new(
+    path: Path, parts: Sequence[bytes | memoryview], mode: int, like: os.stat_result | None = None
+) -> None:
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         try:
             if like:
                 _copy_access(path, like)
-            file.write(data)
+            file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
         except BaseException:

@@ -9,14 +9,17 @@ from satcli.rules.limits import NESTING
 from satcli.store.problems import CONFLICT_MARKS, TOO_DEEP, BadFile, Problem
 from satcli.store.statements import Statement, line_at, statements
 
-HEADER = "[[history]]"
-GAP = f"{HEADER} # {os.urandom(8).hex()}\n"
+NEXT_RECORD = b"\n[[history]]"
+GAP = f"[[history]] # {os.urandom(8).hex()}\n"
 """Stands in the top for each run of records. No file has this line by chance."""
 
 # A line that satcli would not have written in the history. The exceptions are the next record's
 # header, and the indented lines of a list of changes.
-_ODD_LINE = re.compile(r"\n[\[<=>| \t](?!\[history\]\]\r?\n| \{)")
-_ODD_QUOTES = ('"""', "'''", "= “")
+_ODD_LINE = re.compile(rb"\n[\[<=>| \t](?!\[history\]\]\r?\n| \{)")
+_ODD_QUOTES = (b'"""', b"'''", "= “".encode())
+
+
+Part = bytes | memoryview
 
 
 class Piece(NamedTuple):
@@ -31,91 +34,112 @@ class Piece(NamedTuple):
 
 
 class Document(NamedTuple):
+    """Pieces are spans of `data`, which is decoded no further than it is read."""
+
     name: str
-    text: str
+    data: bytes
     top: str
     runs: list[list[Piece]]
 
     @property
     def newline(self) -> str:
-        return "\r\n" if self.text[: self.text.find("\n") + 1].endswith("\r\n") else "\n"
+        return "\r\n" if self.data[: self.data.find(b"\n") + 1].endswith(b"\r\n") else "\n"
 
     @property
     def pieces(self) -> list[Piece]:
         return [piece for run in self.runs for piece in run]
 
-    def run_texts(self) -> list[str]:
-        return [self.text[run[0].start : run[-1].end] for run in self.runs]
+    def text(self, piece: Piece) -> str:
+        return self.data[piece.start : piece.end].decode()
+
+    def run_bytes(self) -> list[memoryview]:
+        return [memoryview(self.data)[run[0].start : run[-1].end] for run in self.runs]
+
+    def record_at(self, piece: Piece, offset: int) -> Piece:
+        """The single record of a piece that has this byte."""
+        if not piece.plain:
+            return piece
+        start = self.data.rfind(NEXT_RECORD, piece.start, offset - 1 + len(NEXT_RECORD)) + 1
+        end = self.data.find(NEXT_RECORD, offset, piece.end) + 1
+        return Piece(start or piece.start, end or piece.end, plain=False)
+
+    def records(self, piece: Piece) -> Iterator[Piece]:
+        at = piece.start
+        while at < piece.end:
+            record = self.record_at(piece, at)
+            yield record
+            at = record.end
 
     def file_line(self, top_line: int) -> int:
         """Where a line of the top is in the file."""
-        above = self.top.split("\n")[: top_line - 1].count(GAP[:-1])
-        return top_line + sum(run.count("\n") - 1 for run in self.run_texts()[:above])
+        above = self.runs[: self.top.split("\n")[: top_line - 1].count(GAP[:-1])]
+        return top_line + sum(self.data.count(b"\n", r[0].start, r[-1].end) - 1 for r in above)
 
 
-def split(name: str, text: str) -> Document:
+def split(name: str, data: bytes) -> Document:
+    odd_places = _OddPlaces(data)
+    # Most histories have nothing odd, and then no statement past their first line is looked at.
+    first = re.search(rb"\n\[\[history\]\]\r?\n", data)
+    enough = first.end() if first and odd_places.after(first.start() + 1) == len(data) else None
+    # TOML's syntax is ASCII. Read a byte as a letter, and offsets in the text are offsets in data.
+    text = data[:enough].decode("latin-1")
     top: list[str] = []
     runs: list[list[Piece]] = []
-    odd_places = _OddPlaces(text)
     at = 0
     while at < len(text):
         end = next((s.start for s in _checked(name, text, at) if _opens_record(s)), len(text))
-        top.append(text[at:end])
+        top.append(data[at:end].decode())
         if end == len(text):
             break
         runs.append(list(_run(name, text, end, odd_places)))
         top.append(GAP)
         at = runs[-1][-1].end
-    return Document(name, text, "".join(top), runs)
+    return Document(name, data, "".join(top), runs)
 
 
-def join(top: str, runs: Sequence[str], records: Sequence[str], newline: str) -> str:
-    """The text of a file, with new records at its very end."""
-    first, *others = top.split(GAP)
-    parts = [first, *(text for pair in zip(runs, others, strict=True) for text in pair)]
-    ending = "".join(part[-4:] for part in parts).replace("\r", "")
+def join(top: str, runs: Sequence[Part], records: Sequence[str], newline: str) -> list[Part]:
+    """A file's bytes, in parts, with new records at its very end."""
+    first, *others = (text.encode() for text in top.split(GAP))
+    parts: list[Part] = [first]
+    for run, text in zip(runs, others, strict=True):
+        parts += [run, text]
     if records:
-        missing = 0 if ending.endswith("\n\n") or not ending else 2 - ending.endswith("\n")
-        parts += [newline * missing, "\n".join(records).replace("\n", newline)]
-    return "".join(parts)
-
-
-def record_starts(text: str, piece: Piece) -> list[int]:
-    if not piece.plain:
-        return [piece.start]
-    headers = re.compile(r"\n\[\[history\]\]").finditer(text, piece.start, piece.end)
-    return [piece.start, *(found.start() + 1 for found in headers)]
+        ending = b"".join(part[-4:] for part in parts).replace(b"\r", b"")
+        missing = 0 if ending.endswith(b"\n\n") or not ending else 2 - ending.endswith(b"\n")
+        parts.append(("\n" * missing + "\n".join(records)).replace("\n", newline).encode())
+    return parts
 
 
 class _OddPlaces:
-    """Finds the next place that needs careful reading, searching each stretch of text once."""
+    """Finds the next place that needs careful reading, searching each stretch of data once."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._next = dict.fromkeys(("", *_ODD_QUOTES), -1)
+    def __init__(self, data: bytes) -> None:
+        self.end = len(data)
+        self._data = data
+        # Searching backwards is twice as fast, and mostly shows that there is nothing to find.
+        self._last = {sign: data.rfind(sign) for sign in _ODD_QUOTES}
+        self._clear = dict.fromkeys((b"", *_ODD_QUOTES), (0, -1))
 
     def after(self, start: int) -> int:
-        for sign, at in self._next.items():
-            if at < start:
-                self._next[sign] = self._find(sign, start)
-        return min(self._next.values())
+        for sign, (low, high) in self._clear.items():
+            if not low <= start <= high:
+                self._clear[sign] = start, self._find(sign, start)
+        return min(high for _, high in self._clear.values())
 
-    def _find(self, sign: str, start: int) -> int:
+    def _find(self, sign: bytes, start: int) -> int:
         if sign:
-            at = self._text.find(sign, start)
-        else:
-            found = _ODD_LINE.search(self._text, start)
-            at = found.start() if found else -1
-        return len(self._text) if at < 0 else at
+            return self._data.find(sign, start) if self._last[sign] >= start else self.end
+        found = _ODD_LINE.search(self._data, start)
+        return found.start() if found else self.end
 
 
 def _run(name: str, text: str, at: int, odd_places: _OddPlaces) -> Iterator[Piece]:
     while True:
         odd = odd_places.after(at)
-        if odd == len(text):
+        if odd == odd_places.end:
             yield Piece(at, odd, plain=True)
             return
-        start = text.rfind(f"\n{HEADER}", at, odd) + 1 or at
+        start = text.rfind(NEXT_RECORD.decode(), at, odd) + 1 or at
         if start > at:
             yield Piece(at, start, plain=True)
         at, more = _record_end(name, text, start)

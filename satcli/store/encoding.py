@@ -1,4 +1,4 @@
-"""From the bytes that an editor saved to text."""
+"""From the bytes that an editor saved to valid UTF-8."""
 
 import codecs
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _WIDE_MARKS = {
 class Decoded(NamedTuple):
     """`mark` is the byte order mark to keep, and `wide` the encoding that will become UTF-8."""
 
-    text: str
+    utf8: bytes
     mark: bytes = b""
     wide: str = ""
 
@@ -28,15 +28,14 @@ def decode(name: str, data: bytes) -> Decoded:
     wide = _wide_encoding(data)
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     try:
-        text = data.decode(wide or "utf-8-sig")
-    except UnicodeDecodeError as error:
-        if wide:
-            raise SatError(f"{name} is damaged or not text. Save it again as UTF-8.") from None
-        raise BadFile(name, [_not_utf8(error)]) from None
-    if "\n" not in text and "\r" in text:
+        data = data.decode(wide).encode() if wide else data.removeprefix(mark)
+    except UnicodeDecodeError:
+        raise SatError(f"{name} is damaged or not text. Save it again as UTF-8.") from None
+    _check_utf8(name, data)
+    if b"\n" not in data and b"\r" in data:
         message = "Its lines end in a bare CR, as on old Macs. Save it with LF or CRLF line ends."
         raise BadFile(name, [Problem(1, message)])
-    return Decoded(text, mark, wide[:6].upper())
+    return Decoded(data, mark, wide[:6].upper())
 
 
 def _wide_encoding(data: bytes) -> str:
@@ -49,11 +48,19 @@ def _wide_encoding(data: bytes) -> str:
     return "utf-16-be" if zeros == [True, False, True, False] else ""
 
 
-def _not_utf8(error: UnicodeDecodeError) -> Problem:
-    data, at = error.object, error.start
-    letter = data[at : at + 1].decode("cp1252", "replace")
-    return Problem(
-        data.count(b"\n", 0, at) + 1,
-        f'This is not UTF-8: byte 0x{data[at]:02X} is "{letter}" in Windows-1252 (ANSI). '
-        "Save the file again with the encoding UTF-8.",
-    )
+def _check_utf8(name: str, data: bytes) -> None:
+    """A few lines at a time: making one string of a long history is several times slower."""
+    start = 0
+    while start < len(data):
+        end = data.find(b"\n", start + 2**15) + 1 or len(data)
+        try:
+            data[start:end].decode()
+        except UnicodeDecodeError as error:
+            at = start + error.start
+            letter = data[at : at + 1].decode("cp1252", "replace")
+            message = (
+                f'This is not UTF-8: byte 0x{data[at]:02X} is "{letter}" in Windows-1252 (ANSI). '
+                "Save the file again with the encoding UTF-8."
+            )
+            raise BadFile(name, [Problem(data.count(b"\n", 0, at) + 1, message)]) from None
+        start = end

@@ -49,7 +49,7 @@ def merge_as_driver(name: str, base: Path, ours: Path, theirs: Path, prefer: str
         labels = ("-L", "ours", "-L", "base", "-L", "theirs")
         _git(Path(), "merge-file", *labels, "--", str(ours), str(base), str(theirs), check=False)
         raise SatError(f"{error}\nGit merged {name} line by line instead. Check it.") from None
-    disk.replace(ours, outcome.data, versions[1])
+    disk.replace(ours, [outcome.data], versions[1])
     return outcome
 
 
@@ -77,7 +77,7 @@ def merge_from_index(campaign: Path, prefer: str) -> Outcome:
         outcome = merge_files(str(campaign), versions, prefer)
         if b"<<<<<<<" not in current and current != versions[1]:
             _check_untouched(campaign, current, merge_files(str(campaign), versions))
-        disk.replace(target, outcome.data, current)
+        disk.replace(target, [outcome.data], current)
     if prefer or not outcome.conflicts:
         _git(folder, "--literal-pathspecs", "add", "--", target.name)
     return outcome

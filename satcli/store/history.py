@@ -1,17 +1,17 @@
 """The records of a file, parsed in chunks and only when they are reached."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timezone
 from functools import lru_cache
 from typing import Any
 
-from satcli.ledger.changes import read_change
+from satcli.ledger.changes import CHANGES
 from satcli.ledger.kinds import COMMON, FIELDS
 from satcli.ledger.names import fold
 from satcli.ledger.records import Record
-from satcli.ledger.shapes import Mismatch, complaint, known_key
+from satcli.ledger.shapes import Mismatch, Shape, complaint, known_key
 from satcli.rules.limits import NESTING
-from satcli.store.document import HEADER, Document, Piece, record_starts
+from satcli.store.document import Document, Piece
 from satcli.store.problems import (
     MOST_PROBLEMS,
     TOO_DEEP,
@@ -22,85 +22,79 @@ from satcli.store.problems import (
     salvage,
 )
 from satcli.store.reader import typo_warning
-from satcli.store.statements import line_at, line_of
+from satcli.store.statements import line_of
 
 # Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
 _CHUNK = 16_000
 _NEEDED = {"id": '"any8char"', "at": "2026-12-25T20:00:00", "kind": '"note"'}
+_UNKNOWN = ("", Shape())
 _zone = lru_cache(timezone)
 
 
 class StoredHistory:
     def __init__(self, document: Document, warn: Callable[[str], None]) -> None:
         self._document = document
-        self._text = document.text
         self._warn = warn
 
     def __iter__(self) -> Iterator[Record]:
         for chunk in self._chunks():
-            yield from self.read(chunk)
+            yield from self.read([chunk])
 
     def __reversed__(self) -> Iterator[Record]:
         for piece in reversed(self._document.pieces):
             end = piece.end
             while end > piece.start:
-                cut = self._text.rfind(f"\n{HEADER}", piece.start, max(end - _CHUNK, 0)) + 1
-                start = cut if cut and piece.plain else piece.start
-                yield from reversed(self.read(Piece(start, end, piece.plain)))
+                start = self._document.record_at(piece, max(end - _CHUNK, piece.start)).start
+                yield from reversed(self.read([Piece(start, end, piece.plain)]))
                 end = start
 
-    def mentioning(self, word: str) -> Iterator[Record]:
-        if not word.isascii():
+    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Record]:
+        if not word.isascii() or not word:
             yield from self
             return
-        # Bytes are put in lower case many times faster than text.
-        wanted = word.lower().encode()
-        for chunk in self._chunks():
-            if wanted in self._text[chunk.start : chunk.end].encode().lower():
-                for single in self.singles(chunk):
-                    if wanted in self._text[single.start : single.end].encode().lower():
-                        yield from self.read(single)
+        data, wanted = self._document.data, word.lower().encode()
+        others = [other.encode() for other in and_one_of] or [wanted]
+        for chunk in self._chunks(8 * _CHUNK):
+            lowered = data[chunk.start : chunk.end].lower()
+            found = []
+            at = 0
+            while (at := lowered.find(wanted, at)) >= 0:
+                record = self._document.record_at(chunk, chunk.start + at)
+                at = record.end - chunk.start
+                if any(other in lowered[record.start - chunk.start : at] for other in others):
+                    found.append(record)
+            yield from self.read(found)
 
-    def singles(self, piece: Piece) -> list[Piece]:
-        starts = record_starts(self._text, piece)
-        ends = [*starts[1:], piece.end]
-        return [Piece(start, end, False) for start, end in zip(starts, ends, strict=True)]
-
-    def read(self, piece: Piece) -> list[Record]:
+    def read(self, pieces: Sequence[Piece]) -> list[Record]:
+        """The records of one piece, or of several cut from one."""
+        document = self._document
         try:
             # Only the first header of a piece can have a spelling of its own.
-            tables = [
-                t for array in parse(self._text[piece.start : piece.end]).values() for t in array
-            ]
-            if not all(isinstance(table, dict) for table in tables):
-                raise ValueError
+            arrays = parse("".join(map(document.text, pieces))).values()
         except ValueError:
-            raise BadFile(self._document.name, self.problems()) from None
+            raise BadFile(document.name, self.problems()) from None
         faults: list[tuple[str, str]] = []
-        records = [read_record(table, faults) for table in tables]
-        if faults:
-            if any(record is None for record in records):
-                raise BadFile(self._document.name, self.problems())
-            for single in self.singles(piece):
+        read = [read_record(t, faults) if type(t) is dict else None for a in arrays for t in a]
+        records = [record for record in read if record is not None]
+        if len(records) < len(read):
+            raise BadFile(document.name, self.problems())
+        for piece in pieces if faults else ():
+            for single in document.records(piece):
                 for warning in self._examine(single, serious=False):
-                    self._warn(located(self._document.name, warning))
-        return records  # type: ignore[return-value]
+                    self._warn(located(document.name, warning))
+        return records
 
     def looks_sound(self) -> bool:
         """Whether the unusual records parse, and the last: a new one must not run into it."""
-        pieces = self._document.pieces
+        document, pieces = self._document, self._document.pieces
         suspects = [piece for piece in pieces if not piece.plain]
-        if pieces and pieces[-1].plain:
-            start, end, _ = pieces[-1]
-            suspects.append(
-                Piece(self._text.rfind(f"\n{HEADER}", start, end) + 1 or start, end, False)
-            )
-        return not any(salvage(self._text[start:end])[1] for start, end, _ in suspects)
+        suspects += [document.record_at(last, last.end - 1) for last in pieces[-1:]]
+        return not any(salvage(document.text(suspect))[1] for suspect in suspects)
 
     def problems(self) -> list[Problem]:
         found: list[Problem] = []
-        for chunk in self._chunks():
-            for single in self.singles(chunk):
+        for piece in self._document.pieces:
+            for single in self._document.records(piece):
                 found += self._examine(single, serious=True)
                 if len(found) > MOST_PROBLEMS:
                     return found
@@ -108,7 +102,7 @@ class StoredHistory:
 
     def _examine(self, single: Piece, serious: bool) -> list[Problem]:
         """The problems of one record, or if it has none, the warnings."""
-        text = self._text[single.start : single.end]
+        text = self._document.text(single)
         data, found = salvage(text)
         if not found and len(data) > 1:
             found = [Problem(1, "This record spells history in two ways. Use small letters.")]
@@ -117,67 +111,56 @@ class StoredHistory:
             faults: list[tuple[str, str]] = []
             if (read_record(table, faults) is None) == serious:
                 found = [Problem(line_of(text, (header, key)), say) for key, say in faults]
-        above = line_at(self._text, single.start) - 1 if found else 0
+        above = self._document.data.count(b"\n", 0, single.start) if found else 0
         return [Problem(above + line, message) for line, message in found]
 
-    def _chunks(self) -> Iterator[Piece]:
-        for start, end, plain in self._document.pieces:
-            while start < end:
-                cut = self._text.find(f"\n{HEADER}", start + _CHUNK, end) + 1
-                stop = cut if cut and plain else end
-                yield Piece(start, stop, plain)
-                start = stop
+    def _chunks(self, size: int = _CHUNK) -> Iterator[Piece]:
+        for piece in self._document.pieces:
+            start = piece.start
+            while start < piece.end:
+                end = self._document.record_at(piece, min(start + size, piece.end - 1)).end
+                yield Piece(start, end, piece.plain)
+                start = end
 
 
 def read_record(table: dict[str, Any], faults: list[tuple[str, str]]) -> Record | None:
     """None if it cannot be read. What is wrong or odd is added to `faults`, by key."""
     kind = table.get("kind") or next((v for k, v in table.items() if fold(k) == "kind"), "")
-    fields = FIELDS.get(fold(str(kind)), COMMON)
+    shapes = _shapes(fold(str(kind)))
     stored: dict[str, Any] = {}
-    changes = []
     serious = []
     for spelling, value in table.items():
-        key = spelling
-        if key not in fields and key != "changes":
-            key = known_key(spelling, [*fields, "changes"]) or spelling
-        try:
-            if key in stored:
-                serious.append((spelling, f"This record has {key} twice. Keep one of them."))
-            elif key in fields:
-                stored[key] = fields[key].shape.read(value)
-            elif key == "changes":
-                if not isinstance(value, list):
-                    raise Mismatch
-                changes = [read_change(change) for change in value]
-            elif _depth([value]) > NESTING:
-                serious.append((spelling, TOO_DEEP))
-            else:
+        key, shape = shapes.get(spelling) or shapes.get(known_key(spelling, shapes) or "", _UNKNOWN)
+        if key in stored:
+            serious.append((spelling, f"This record has {key} twice. Keep one of them."))
+        elif key:
+            try:
+                stored[key] = shape.read(value)
+            except Mismatch:
                 stored[key] = value
-                if fields is not COMMON and (warning := typo_warning(key, fields)):
-                    faults.append((spelling, warning))
-        except Mismatch:
-            stored[key] = value
-            serious.append((spelling, _complaint(key, value, fields)))
+                serious.append((spelling, complaint(f"This record's {key}", value, shape)))
+        elif _depth([value]) > NESTING:
+            serious.append((spelling, TOO_DEEP))
+        else:
+            stored[spelling] = value
+            if fold(str(kind)) in FIELDS and (warning := typo_warning(spelling, shapes)):
+                faults.append((spelling, warning))
     for key, example in _NEEDED.items():
         if not stored.get(key):
-            serious.append(
-                (key, f"This record has no {key}. Add a line such as: {key} = {example}")
-            )
+            serious.append((key, f"This record has no {key}. Add a line like: {key} = {example}"))
     if serious:
         faults += serious
         return None
     if stored["at"].tzinfo:
         stored["at"] = stored["at"].replace(tzinfo=_zone(stored["at"].utcoffset()))
-    return Record(stored, changes)
+    return Record(stored, stored.pop("changes", ()))
 
 
-def _complaint(key: str, value: Any, fields: dict[str, Any]) -> str:
-    if key in fields:
-        return complaint(f"This record's {key}", value, fields[key].shape)
-    return (
-        "This record's changes cannot be read. Each needs a path, and either by (for a counter) "
-        "or from and to, with values that the path can hold."
-    )
+@lru_cache
+def _shapes(kind: str) -> dict[str, tuple[str, Shape]]:
+    """With each key itself, for records to share rather than hold a copy each."""
+    shapes = {key: (key, field.shape) for key, field in FIELDS.get(kind, COMMON).items()}
+    return shapes | {"changes": ("changes", CHANGES)}
 
 
 def _depth(values: Iterable[Any]) -> int:

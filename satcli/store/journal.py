@@ -69,8 +69,8 @@ class _Draft:
     def __reversed__(self) -> Iterator[Record]:
         return chain(reversed(self.records), reversed(self.snapshot.history))
 
-    def mentioning(self, word: str) -> Iterator[Record]:
-        return chain(self.snapshot.history.mentioning(word), self.records)
+    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Record]:
+        return chain(self.snapshot.history.mentioning(word, *and_one_of), self.records)
 
 
 class Journal:
@@ -164,10 +164,10 @@ class Journal:
             self._draft = None
 
     def _load(self) -> Snapshot:
-        unwritten = self._template and not self.path.exists()
-        data = self._template if unwritten else disk.read(self.path)
-        if self._snapshot is None or self._snapshot.data != data:
-            self._snapshot = load(str(self.path), data, self._warn_once)
+        if self._template and not self.path.exists():
+            return load(str(self.path), self._template, self._warn_once)
+        if self._snapshot is None or not disk.holds(self.path, self._snapshot.data):
+            self._snapshot = load(str(self.path), disk.read(self.path), self._warn_once)
         return self._snapshot
 
     def _warn_once(self, warning: str) -> None:

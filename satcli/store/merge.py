@@ -49,7 +49,7 @@ def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outco
         load(f"{name} ({side})", data, lambda warning: None)
         for side, data in zip(SIDES, versions, strict=True)
     ]
-    parsed: dict[str, Record] = {}
+    parsed: dict[str, _Block] = {}
     histories = [_blocks(snapshot, parsed) for snapshot in snapshots]
     ids: dict[int, str] = {}
     merged = _merge(name, snapshots, histories, prefer == "theirs", ids)
@@ -65,11 +65,11 @@ def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outco
         (runs[block.run] if block.run < len(runs) else appended).append(text)
     appended += filter(None, [_marked(merged.added, other.added)])
     newline = ours.document.newline
-    run_texts = ["\n".join(run).replace("\n", newline) for run in runs]
-    text = join(_marked(merged.top, other.top, newline), run_texts, appended, newline)
+    run_bytes = [b"\n".join(map(str.encode, run)).replace(b"\n", newline.encode()) for run in runs]
+    parts = join(_marked(merged.top, other.top, newline), run_bytes, appended, newline)
     base, our_count, their_count = (set(history) for history in histories)
     return Outcome(
-        ours.mark + text.encode(),
+        b"".join([ours.mark, *parts]),
         merged.conflicts,
         merged[:3] != other[:3],
         len(our_count - base),
@@ -77,24 +77,25 @@ def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outco
     )
 
 
-def _blocks(snapshot: Snapshot, parsed: dict[str, Record]) -> dict[str, _Block]:
+def _blocks(snapshot: Snapshot, parsed: dict[str, _Block]) -> dict[str, _Block]:
     """Each record's text by its id. What the versions share is parsed once."""
     blocks: dict[str, _Block] = {}
-    text, history = snapshot.document.text, snapshot.history
-    for number, run in enumerate(snapshot.document.runs):
-        singles = [single for piece in run for single in history.singles(piece)]
+    document = snapshot.document
+    for number, run in enumerate(document.runs):
+        singles = [single for piece in run for single in document.records(piece)]
         heading = ""
         for single in singles:
-            body = text[single.start : single.end].replace("\r\n", "\n")
+            body = document.text(single).replace("\r\n", "\n")
             # Comments that touch the next header are about the next record.
             below = single is not singles[-1] and "#" in body and _TRAILING_COMMENTS.search(body)
             body = (body[: below.start()] if below else body).rstrip() + "\n"
             if body not in parsed:
-                [parsed[body]] = history.read(single)
-            key = parsed[body].id
+                parsed[body] = _Block(body, snapshot.history.read([single])[0], number)
+            block = parsed[body]
+            key = block.record.id
             while key in blocks:
                 key += "+"
-            blocks[key] = _Block(heading + body, parsed[body], number)
+            blocks[key] = _Block(heading + block.text, block.record, number)
             heading = below[0] if below else ""
     return blocks
 
@@ -116,9 +117,10 @@ def _merge(
 
     def stamp(record: Record) -> Record:
         record_id = ids.setdefault(next(numbers), new_id())
-        last = [block.record.at for block in list(blocks.values())[-1:]]
         record = stamped(record, so_far)
-        return revised(record, id=record_id, at=last[0] if last else record.at, session="")
+        return revised(
+            record, id=record_id, at=records[-1].at if records else record.at, session=""
+        )
 
     branches = [
         ledger.Branch(snapshot.state, [block.record for block in history.values()])

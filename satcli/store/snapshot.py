@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from satcli.errors import SatError
 from satcli.ledger.records import Record, as_stored
 from satcli.ledger.state import State
-from satcli.store.document import Document, join, split
+from satcli.store.document import Document, Part, join, split
 from satcli.store.editor import Editor
 from satcli.store.encoding import decode
 from satcli.store.history import StoredHistory, read_record
@@ -32,7 +32,7 @@ class Snapshot(NamedTuple):
     def editor(self) -> Editor:
         return Editor(self.document.top, self.document.newline)
 
-    def after(self, state: State, records: Sequence[Record]) -> bytes:
+    def after(self, state: State, records: Sequence[Record]) -> list[Part]:
         top = self.document.top
         if state.values != self.state.values:
             editor = self.editor()
@@ -40,13 +40,12 @@ class Snapshot(NamedTuple):
             top = editor.text
             check_top(self.document.name, top, state)
         blocks = [record_text(record) for record in records]
-        text = join(top, self.document.run_texts(), blocks, self.document.newline)
-        return self.mark + text.encode()
+        return [self.mark, *join(top, self.document.run_bytes(), blocks, self.document.newline)]
 
 
 def load(name: str, data: bytes, warn: Callable[[str], None]) -> Snapshot:
-    text, mark, wide = decode(name, data)
-    document = split(name, text)
+    utf8, mark, wide = decode(name, data)
+    document = split(name, utf8)
     top, problems = salvage(document.top)
     if key := newer_format(top):
         message = (
@@ -127,4 +126,4 @@ def _with_blocks(document: Document, keys: Keys, tables: list[dict[str, Any]]) -
     editor = Editor(document.top, document.newline)
     editor.remove(keys)
     blocks = [block(["history"], table) for table in tables]
-    return split(document.name, join(editor.text, [], blocks, document.newline))
+    return split(document.name, b"".join(join(editor.text, [], blocks, document.newline)))

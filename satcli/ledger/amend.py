@@ -30,6 +30,9 @@ def amend(state: State, history: History, word: str | None, options: Options) ->
     roll = plan(then, inputs, options)
     if old["real_dice"] and not roll.real:
         roll = _with_old_faces(roll, old)
+    elif old.kind == "obstacle" and len(roll.real) > obstacle_roll(inputs).pool:
+        # The new faces bring a d8 of their own.
+        roll = roll._replace(inputs=revised(roll.inputs, situation_given="situation" in options))
     # A table's rows may have been rewritten since, and nothing about its dice can be corrected.
     thrown = inputs if old.kind == "table" else throw(roll, spare_faces="dice" not in options)
     same_scene = bool(old.get("in_scene")) and all(record.kind != "scene" for record in later)

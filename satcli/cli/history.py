@@ -74,7 +74,7 @@ def log(call: Call, flags: FilterFlags) -> None:
 
 @command("replay", "sat replay")
 def replay(call: Call, id: Id = None, gm: Gm = False) -> int:
-    """Play a roll again from its seed, and say whether its record matches."""
+    """Play a roll again from its seed, and check its record."""
     state, history = call.read()
     roll = Lookback(history).roll(state, id, gm)
     found = faults(roll)

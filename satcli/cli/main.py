@@ -20,7 +20,7 @@ from satcli.views.text import line
     'sat init --name "The Mayor\'s Goblins"',
     "sat char add Magena --fin 1",
     "sat roll magena fin -r 3",
-    more_help="Exit codes: 0 done, 1 refused or failed, 2 bad usage, 3 lost under --exit-status.",
+    more_help="Exits with 0 if done, 1 if refused or failed, and 2 on bad usage.",
 )
 def root(
     call: Call,

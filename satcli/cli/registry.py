@@ -52,7 +52,7 @@ class Spec(NamedTuple):
 
 # No option has a digit or a space in its name. `-m"over the wall"` is an option and its value.
 _TEXT = re.compile(r"-+[\s\d>]|-(?![cmsu])\w+\s|--\w+\s")
-_SPECS: dict[str, Spec] = {}
+SPECS: dict[str, Spec] = {}
 _EVERYWHERE = {
     "campaign": Annotated[
         str | None, typer.Option("-c", "--campaign", metavar="PATH", help="The campaign file.")
@@ -73,7 +73,7 @@ def command(path: str, *examples: str, more_help: str = "") -> Callable[[Functio
     """
 
     def register(function: Function) -> Function:
-        _SPECS[path] = Spec(function, examples, more_help)
+        SPECS[path] = Spec(function, examples, more_help)
         return function
 
     return register
@@ -82,7 +82,7 @@ def command(path: str, *examples: str, more_help: str = "") -> Callable[[Functio
 def below(path: str) -> list[str]:
     if not path:
         return list(MODULES)
-    return [key.removeprefix(f"{path} ") for key in _SPECS if key.startswith(f"{path} ")]
+    return [key.removeprefix(f"{path} ") for key in SPECS if key.startswith(f"{path} ")]
 
 
 @cache
@@ -90,7 +90,7 @@ def build(path: str = "") -> Any:
     """The click command for `sat PATH`. Typer does not export that type."""
     if path:
         import_module(f"satcli.cli.{MODULES[path.split()[0]]}")
-    spec = _SPECS[path]
+    spec = SPECS[path]
     app = typer.Typer(add_completion=not path, rich_markup_mode=None)
     examples = "".join(f"\n  {example}" for example in spec.examples)
     # \b keeps click from filling a paragraph.

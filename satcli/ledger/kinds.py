@@ -144,6 +144,22 @@ OWN_KEYS = {
     "adjust": {},
     "merge": {},
 }
+ABOUT = {
+    "risk": "A Risk roll.",
+    "obstacle": "An obstacle roll.",
+    "dice": "A roll of plain dice.",
+    "table": "A roll on a table.",
+    "char": "A sheet was made or changed. Its `changes` say how.",
+    "advance": "Points went into a skill.",
+    "bowl": "Dice went into or out of the bowl.",
+    "setback": "A setback was named, lifted or waived.",
+    "scene": "The scene changed. The record has it as it then stood.",
+    "session": "A session started or ended.",
+    "note": "Just a `note`.",
+    "undo": "Records were taken out of play, or put back.",
+    "adjust": "Edits by hand, accepted with `sat verify --accept`. It has only `changes`.",
+    "merge": "What a merge settled beyond the two sides' records. It has only `changes`.",
+}
 GAMES = ("risk", "obstacle")
 ROLLS = (*GAMES, "dice", "table")
 FIELDS: dict[str, dict[str, Field]] = {

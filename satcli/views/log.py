@@ -88,7 +88,7 @@ def recap(state: State, tally: Tally) -> dict[str, str]:
         for (giver, who), count in tally.gifts.items()
     ]
     setbacks = [f"{name(who)} ({kind})" for who, kind in dict.fromkeys(tally.setbacks)]
-    outcomes = f": {tally.won:,} won, {tally.lost:,} lost" if tally.won or tally.lost else ""
+    outcomes = f" ({tally.won:,} won, {tally.lost:,} lost)" if tally.won or tally.lost else ""
     return {
         "Rolls": f"{tally.rolls:,}{outcomes}",
         "Levels gained": listing(levels) or "none",
@@ -118,9 +118,9 @@ def replay_lines(state: State, roll: Record, faults: Sequence[str]) -> list[Line
 
 
 def report_lines(state: State, report: Report) -> list[Line]:
-    checked = f"{counted(report.records, 'record')}, {report.rolls:,} of them rolls"
+    checked = f"{counted(report.records, 'record')} with {counted(report.rolls, 'roll')}"
     if report.failures:
-        lines = [line(Span(f"{len(report.failures):,} failed of {checked}:", "lost"))]
+        lines = [line(Span(f"Checked {checked}, and {len(report.failures):,} failed:", "lost"))]
         for failure in report.failures:
             lines.append(item(strong(failure.id), f": {'; '.join(failure.reasons)}."))
     else:

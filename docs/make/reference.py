@@ -1,0 +1,97 @@
+"""The pages that are made from the program: its commands, and the keys of its file."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+
+import satcli.cli.main  # noqa: F401 - registers the root command
+from satcli.cli import registry
+from satcli.ledger import kinds, values
+from satcli.ledger.changes import CHANGE
+from satcli.ledger.shapes import NUMBER, Field, Group, ListOf, MapOf, Moment, Shape, Text
+from satcli.store.top import CAMPAIGN
+
+_MADE = "<!-- Made by `python docs/make` from the program. Do not edit. -->\n"
+_EVERYWHERE = ("campaign", "personal", "json")
+
+
+def command_paths(path: str = "") -> Iterator[str]:
+    registry.build(path)
+    yield path
+    for name in registry.below(path):
+        yield from command_paths(f"{path} {name}".strip())
+
+
+def commands() -> str:
+    parts = [
+        f"{_MADE}\n# Commands\n\nThe options of `sat` itself (`-c`, `--personal`, `--json`) go "
+        "before or after any command.\n`sat COMMAND -h` shows the same help in the terminal.\n"
+    ]
+    for path in command_paths():
+        spec, parameters = registry.SPECS[path], registry.build(path).params
+        own = [p for p in parameters if not path or p.name not in _EVERYWHERE]
+        parts.append(f"{'###' if ' ' in path else '##'} {f'sat {path}'.strip()}\n")
+        parts.append(f"{inspect.getdoc(spec.function)} {spec.more_help}".strip() + "\n")
+        if own:
+            parts.append(_table(["Argument", "Meaning"], ([_usage(p), p.help] for p in own)))
+        parts.append("```sh\n" + "".join(f"{example}\n" for example in spec.examples) + "```\n")
+    return "\n".join(parts)
+
+
+def keys() -> str:
+    sheet = "[characters.KEY"
+    sections = {
+        "The first lines": CAMPAIGN,
+        "`[rules]`": values.RULES,
+        **{f"`[{name}]`": fields for name, fields in values.SECTIONS.items()},
+        "`[scenes.NAME]`": values.PREPARED_SCENE,
+        f"`{sheet}]`": values.SHEET,
+        f"Each skill under `{sheet}.skills]`": values.SKILL,
+        f"Each setback under `{sheet}.setbacks]`": values.SETBACK,
+    }
+    records = {
+        "Every record": kinds.COMMON,
+        "Each of a record's `changes`": CHANGE.fields,
+        "Every roll: `risk`, `obstacle`, `dice`, `table`": kinds.ANY_ROLL,
+        "Both games' rolls: `risk`, `obstacle`": kinds.GAME_ROLL,
+    }
+    return "\n".join(
+        [
+            f"{_MADE}\n# Keys of the campaign file\n\n[The file format](format.md) shows how "
+            "these fit together, and covers the tables, macros,\ntraits and connections, whose "
+            "keys are names.\n",
+            "## The top\n",
+            *(f"### {title}\n\n{_fields(fields)}" for title, fields in sections.items()),
+            "## Records\n",
+            *(f"### {title}\n\n{_fields(fields)}" for title, fields in records.items()),
+            *(
+                f'### `kind = "{kind}"`\n\n{kinds.ABOUT[kind]}\n' + f"\n{_fields(own)}" * bool(own)
+                for kind, own in kinds.OWN_KEYS.items()
+            ),
+        ]
+    )
+
+
+def _usage(parameter) -> str:
+    if parameter.param_type_name == "argument":
+        return f"`{parameter.metavar}`"
+    names = ", ".join(sorted(parameter.opts, key=len) + parameter.secondary_opts)
+    takes = f" {parameter.metavar}" if parameter.metavar else ""
+    return f"`{names}{takes}`" + ", repeatable" * parameter.multiple
+
+
+def _fields(fields: Mapping[str, Field]) -> str:
+    rows = ([f"`{key}`", _holds(shape), about] for key, (shape, about) in fields.items())
+    return _table(["Key", "Holds", "Meaning"], rows)
+
+
+def _holds(shape: Shape) -> str:
+    short = {ListOf: "a list", MapOf: "a table", Group: "a table", Moment: "a date and time"}
+    if isinstance(shape, Text) and not hasattr(shape, "words"):
+        return "text"
+    wants = "a whole number" if shape is NUMBER else shape.wants
+    return short.get(type(shape)) or wants.removeprefix("a whole number from ")
+
+
+def _table(headings: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "".join("| " + " | ".join(c.replace("|", "\\|") for c in row) + " |\n" for row in lines)

@@ -1,0 +1,144 @@
+"""The manual, the help and the schema say what the program does."""
+
+import contextlib
+import doctest
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import jsonschema
+import pytest
+from support import CHECKOUT, DATA, Table
+
+import satcli
+from satcli.cli import registry
+
+README = (CHECKOUT / "README.md").read_text("utf-8")
+SCENERY = "[scenes.gate]\nrisk = 2\n[tables]\nweather = ['rain']"
+NEEDS = {
+    "amend": ["roll magena fin -r 3"],
+    "replay": ["roll -r 3"],
+    "advance magena deceive": ["char set magena --unspent-points 1"],
+    "setback clear": ["setback add tobin dazed"],
+    "setback waive": ["roll tobin -d 6 --dice 15"],
+    "scene clear": ["scene start gate"],
+    "session end": ["session start"],
+    "export": ["session start"],
+}
+
+
+def command_paths(path=""):
+    registry.build(path)
+    return [
+        path,
+        *(p for name in registry.below(path) for p in command_paths(f"{path} {name}".strip())),
+    ]
+
+
+def test_examples_references_and_schema_are_up_to_date():
+    done = subprocess.run(
+        [sys.executable, CHECKOUT / "docs/make", "--check"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, f"{done.stdout}{done.stderr}\nTo update: python docs/make"
+
+
+def test_the_api_examples(empty):
+    empty.sat("init")
+    with contextlib.chdir(empty.folder):
+        failed, tried = doctest.testfile(str(CHECKOUT / "docs/api.md"), module_relative=False)
+    assert (failed, tried > 10) == (0, True)
+
+
+@pytest.mark.parametrize("path", command_paths())
+def test_every_help_has_examples_that_work(table, tmp_path_factory, path):
+    examples = re.findall(r"^ +sat (.*)", table.sat(f"{path} --help").partition("Example")[2], re.M)
+    assert examples
+    table.add_to_top(SCENERY)
+    for line in (
+        "char set magena --skill climbing=1",
+        "char set tobin --reward-dice 1",
+        "bowl add",
+    ):
+        table.sat(line)
+    (table.folder / "prep.sat").write_text("roll d6")
+    table.git("init -q")
+    for example in examples:
+        copy = Table(tmp_path_factory.mktemp("example"))
+        if not example.startswith(("init", "char add")):
+            shutil.copytree(table.folder, copy.folder, dirs_exist_ok=True)
+        elif example.startswith("char"):
+            copy.sat("init")
+        for line in (line for start in NEEDS if example.startswith(start) for line in NEEDS[start]):
+            copy.sat(line)
+        if path == "merge":
+            assert "no conflict" in copy.refused(example)
+        else:
+            assert copy.sat(example)
+
+
+def test_the_readmes_commands(empty):
+    install, test, everyday = re.findall(r"```sh\n(.*?)\n```", README, re.DOTALL)
+    assert test in (CHECKOUT / ".ci/run").read_text()
+    assert "Risk 3" in empty.sat(install.partition("/sat ")[2])
+    assert "Magena" in [empty.sat(line.removeprefix("sat ")) for line in everyday.splitlines()][-1]
+
+
+def test_links_lead_somewhere_and_every_page_is_listed():
+    pages = list((CHECKOUT / "docs").glob("*.md"))
+    for page in [CHECKOUT / "README.md", *pages]:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page, target)
+    assert all(f"docs/{page.name}" in README for page in pages)
+
+
+def test_version(empty):
+    assert empty.process("--version").out == f"satcli {satcli.__version__}\n"
+
+
+@pytest.mark.parametrize("name", ["goblins", "ferry"])
+def test_the_example_campaigns_verify_before_and_after_their_prep(empty, name):
+    shutil.copy(CHECKOUT / f"campaigns/{name}.toml", empty.path)
+    assert empty.run("verify --strict")[::2] == (0, "")
+    assert "Recorded" in empty.sat(["run", CHECKOUT / f"campaigns/{name}.sat"])
+    empty.sat("verify --strict")
+
+
+def schema_accepts(table, text):
+    schema = json.loads(table.sat("schema"))
+    data = json.loads(json.dumps(tomllib.loads(text), default=str))
+    jsonschema.Draft7Validator.check_schema(schema)
+    return jsonschema.Draft7Validator(schema).is_valid(data)
+
+
+@pytest.mark.parametrize(
+    "path", [*sorted(CHECKOUT.glob("campaigns/*.toml")), DATA / "format-1.toml"]
+)
+def test_the_schema_accepts_real_campaigns(empty, path):
+    assert schema_accepts(empty, path.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "format = {}",
+        "rules.points_per_level = {}",
+        "bowl.dice = {}",
+        "scene.difficulty = {}",
+        "scenes.a.risk = {}",
+        "characters.a.fin = {}",
+        "characters.a.wisdom = {}",
+        "characters.a.skills.b = {}",
+        "characters.a.skills.b.level = {}",
+        "characters.a.traits.b = {}",
+        "characters.a.setbacks.b.penalty = {}",
+        "history = [{{ id = 'a', at = 2026-12-25, kind = 'risk', risk = {} }}]",
+    ],
+)
+def test_the_schema_and_the_reader_draw_the_same_lines(empty, template):
+    for value in (-1, 0, 1, 3, 5, 6, 9, 10, 100, 101, 1000, '"two"', "[]"):
+        text = template.format(value)
+        empty.path.write_text(text)
+        assert schema_accepts(empty, text) == (empty.run("log").code == 0), text

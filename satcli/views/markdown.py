@@ -61,11 +61,14 @@ def _paragraph(state: State, record: Record) -> str:
         return "> " + note.replace("\n", "\n> ")
     if record.kind == "scene" and record["action"] != "clear":
         return f"### {_inline(story.title(state, record))}"
-    after = "".join(f" {_inline(said)}" for said in story.aftermath(state, record))
+    after = "".join(f" {_stopped(_inline(said))}" for said in story.aftermath(state, record))
     if record.kind not in ROLLS:
         return f"{_inline(story.title(state, record))}{f' ({note})' * bool(note)}.{after}"
-    stop = "" if note.endswith((".", "!", "?")) else "."
-    return f"{f'{note}{stop} ' * bool(note)}{_roll(state, record)}{after}"
+    return f"{_stopped(note)} {_roll(state, record)}{after}".lstrip()
+
+
+def _stopped(text: str) -> str:
+    return text if not text or text.endswith((".", "!", "?")) else f"{text}."
 
 
 def _roll(state: State, roll: Record) -> str:

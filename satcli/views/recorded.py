@@ -9,6 +9,7 @@ from satcli.ledger.play import replay
 from satcli.ledger.records import Record, changes_of
 from satcli.ledger.state import State
 from satcli.ledger.values import BOWL, field_of, on_sheet, owner
+from satcli.rules.progression import Skill
 from satcli.views import rolls, sheets, story
 from satcli.views.text import Line, Span, command, item, line, quiet
 
@@ -66,7 +67,8 @@ def _follow_ups(state: State, record: Record) -> list[Line]:
     if record.kind in ("risk", "advance") and record["reached"]:
         skill = fold(record.get("learn") or record["skill"])
         label = story.skill_name(state, who, skill)
-        lines.append(item(f"{label} ", *sheets.progress(state, state.sheet(who).skills[skill])))
+        now = state.sheet(who).skills.get(skill, Skill(0, 0))
+        lines.append(item(f"{label} ", *sheets.progress(state, now)))
     if record.kind == "risk" and on_sheet(who, "excess") in paths and record["excess"]:
         excess = counted(record["excess"], "excess success", "excess successes")
         carry = (command("--carry"), " or ", command(f"--carry-from {typed(who)}"))
@@ -90,7 +92,8 @@ def _follow_ups(state: State, record: Record) -> list[Line]:
 
 def _dice_held(state: State, paths: Sequence[tuple[str, ...]]) -> str:
     return " ".join(
-        f"{state.name_of(owner(path))} now holds {reward_dice(state.values.get(path, 0))}."
+        f"{state.name_of(owner(path))} now holds "
+        f"{reward_dice(state.values[path]) if path in state.values else 'no reward dice'}."
         for path in paths
         if field_of(path) == "reward_dice"
     )

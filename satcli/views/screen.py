@@ -30,12 +30,11 @@ _ASIDE_COLUMN = 60
 
 
 class Screen:
-    def __init__(self, stream: TextIO, *, plain: bool = False) -> None:
-        """With `plain`, there is no colour even on a terminal."""
+    def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._encoding = stream.encoding or "utf-8"
         terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
-        self._colour = terminal and not plain and not os.environ.get("NO_COLOR")
+        self._colour = terminal and not os.environ.get("NO_COLOR")
         # The Linux console's font has no dice.
         self._faces = terminal and self._fitted("⚀") == "⚀" and os.environ.get("TERM") != "linux"
         self._columns = _columns(stream)
@@ -49,8 +48,10 @@ class Screen:
         self._stream.flush()
 
     def say(self, message: str, end: str = "\n") -> None:
-        """Text as it is, for the terminal itself to wrap."""
-        self._stream.write(self._fitted(message) + end)
+        """A message or prompt, without colour. Only a terminal has it wrapped."""
+        columns = self._columns if self._stream.isatty() else _UNLIMITED
+        rows = wrapped([Span(self._fitted(message))], 0, columns)
+        self._stream.write("\n".join("".join(span.text for span in row) for row in rows) + end)
         self._stream.flush()
 
     def _rows(self, line: Line) -> list[list[Span]]:

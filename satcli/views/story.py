@@ -73,7 +73,8 @@ def verdict(roll: Record) -> str:
 def score(roll: Record) -> str:
     match roll.kind:
         case "risk":
-            return f"{counted(roll['successes'], 'success', 'successes')} of {roll['risk']}"
+            needed = f", {roll['risk']} needed" if roll["excess"] else f" of {roll['risk']}"
+            return counted(roll["successes"], "success", "successes") + needed
         case "obstacle":
             dice = counted(roll["successes"], "die", "dice") if roll["successes"] else "no die"
             return f"{dice} at {roll['difficulty']} or more"

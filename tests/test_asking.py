@@ -75,7 +75,7 @@ def test_after_a_loss_the_points_can_be_placed(table):
     ]:
         child.sendline(answer)
         child.expect(prompt)
-    child.sendline("")
+    child.sendline("n")
     assert ended(child) == 0
     sheet = table.sheet("magena")
     assert (sheet["skills"], sheet["unspent_points"]) == ({"deceive": {"level": 0, "points": 3}}, 1)

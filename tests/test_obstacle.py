@@ -102,6 +102,14 @@ def test_describing_the_new_obstacle_settles_it(scene):
     assert scene.json("scene")["situation"] == "The bridge"
 
 
+def test_after_wipes_clean_both_situation_and_obstacle_are_owed(scene):
+    scene.sat("roll magena --dice 13")
+    scene.sat("scene set A new place -r 2")
+    assert owed(scene) == [("obstacle", "")]
+    scene.sat("scene set --obstacle Troll -r ''")
+    assert (owed(scene), scene.json("scene")["risk"]) == ([], 0)
+
+
 def test_a_prepared_scene_gives_its_risk(table):
     table.add_to_top('[scenes.Gate]\nsituation = "At the gate"\nrisk = 4\ndifficulty = "hard"')
     table.sat("scene start ga")

@@ -167,3 +167,9 @@ def test_threads_may_share_a_campaign(table):
     for thread in threads:
         thread.join()
     assert campaign.bowl == 8
+
+
+def test_a_second_campaign_does_not_wait_for_its_own_threads_transaction(table):
+    one, other = (satcli.open_campaign(table.path) for _ in range(2))
+    with one.transaction(), pytest.raises(satcli.SatError, match="in a transaction"):
+        other.bowl_add()

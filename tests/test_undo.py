@@ -100,3 +100,64 @@ def test_amend_gives_nobody_new_dice(table):
     assert table.json("amend -r 2")["won"]
     assert "Too few faces" in table.refused("amend -s climbing", 2)
     assert table.json("amend -s climbing --dice 1235566")["successes"] == 4
+
+
+@pytest.mark.parametrize(
+    ("d8", "since"),
+    [
+        (1, "scene set -d severe"),
+        (1, "scene set --obstacle Troll"),
+        (3, "scene set Elsewhere"),
+        (4, "scene set --obstacle Troll"),
+        (5, "setback add magena lost"),
+        (8, "roll tobin --dice 6"),
+        (8, "scene clear"),
+    ],
+)
+def test_correcting_a_note_changes_nothing_else_however_play_went_on(table, d8, since):
+    table.sat("scene set Cave --obstacle Wall -d hard")
+    roll = table.json(f"roll magena --dice 1{d8}")
+    table.sat(since)
+    before = present(table)
+    for _ in range(2):
+        roll = table.json(f"amend {roll['id']} -m typo")
+        assert present(table) == before
+    for _ in range(2):
+        table.sat("undo")
+        assert present(table) == before
+    table.sat("verify --strict")
+
+
+def test_a_roll_whose_excess_was_carried_can_be_amended_while_that_stays(table):
+    roll = table.json(f"roll magena fin -r 1 {EXAMPLE}")
+    heir = table.json("roll tobin fin -r 5 --carry-from magena")
+    roll = table.json(f"amend {roll['id']} -m typo")
+    assert table.sheet("magena")["excess"] == 0
+    assert f"sat undo {heir['id']}" in table.refused(f"amend {roll['id']} -r 2")
+
+
+def test_a_second_amendment_names_the_record_in_the_way(table):
+    table.sat(f"roll magena fin -r 5 {EXAMPLE}")
+    advance = table.json("advance magena deceive")
+    table.sat("amend -m typo")
+    assert f"sat undo {advance['id']}" in table.refused("amend -r 3")
+
+
+def test_undoing_an_old_scenes_roll_leaves_the_new_scene(table):
+    table.sat("scene set Cave -d hard")
+    roll = table.json("roll magena --dice 11")
+    table.sat("scene set Bridge -d hard")
+    table.sat("roll tobin --dice 11")
+    undo = table.json(f"undo {roll['id']}")
+    assert table.json("scene")["escalations"] == 1
+    table.sat(f"undo {undo['id']}")
+    assert table.json("scene")["escalations"] == 1
+    table.sat("verify --strict")
+
+
+def test_amending_a_roll_to_be_secret_hides_the_original_too(table):
+    table.sat("roll magena fin -r 5 -m traitor")
+    table.sat("amend --secret")
+    assert "traitor" not in table.sat("log")
+    table.sat("undo")
+    assert "traitor" in table.sat("log")

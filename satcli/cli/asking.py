@@ -23,6 +23,7 @@ from satcli.views.screen import Screen
 from satcli.views.text import BLANK, Line, Span, item, line, quiet
 
 _ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+_NO = ("n", "no", "none", "0", "-")
 _ROOM = 13
 
 
@@ -143,7 +144,7 @@ def _saved(call: Call, player: _Player, roll: Record) -> Record:
 
 
 def _places(answer: str, dice: int) -> list[int]:
-    if answer.lower() in ("n", "no", "none", "0", "-"):
+    if answer.lower() in _NO:
         return []
     if not re.fullmatch(r"[0-9\s,]{1,999}", answer) or not answer.strip(" ,"):
         raise UsageError("Type the numbers under the dice, as in 2 4; or n; or just Enter.")
@@ -157,7 +158,7 @@ def _offer_points(call: Call, player: _Player, who: str, points: int) -> None:
         player.tell(line(quiet(f"{split}Skills so far: {known or 'none'}."), hang=0))
     while points > 0:
         answer = player.ask(f"Put {counted(points, 'point')} into which skill? (Enter: later)")
-        if not answer:
+        if answer.lower() in ("", "later", *_NO):
             return
         skill, _, count = answer.replace("--new", "").strip().rpartition(" ")
         if not (skill and count.isdecimal()):

@@ -61,6 +61,8 @@ class Call:
         if self._journal is None:
             self._journal = self._open(or_personal)
             self._journal.may_abbreviate = lambda word: True
+            if sys.stderr.isatty():
+                self._journal.on_wait = lambda: warn("Waiting for another command to finish...")
         return self._journal
 
     def campaign(self, *, or_personal: bool = False) -> Campaign:

@@ -5,12 +5,12 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from satcli.cli.call import Call, reader_may_leave
 from satcli.cli.options import FilterFlags, Text, filters_of, option
 from satcli.cli.registry import command
-from satcli.errors import SatError
+from satcli.errors import SatError, UsageError
 from satcli.ledger.history import History, sessions_of
 from satcli.ledger.names import counted
 from satcli.ledger.records import Record
@@ -20,7 +20,7 @@ from satcli.views.markdown import markdown
 from satcli.views.spreadsheet import spreadsheet
 from satcli.views.text import line
 
-_BY_SUFFIX = {".html": "html", ".htm": "html", ".csv": "csv"}
+_FORMATS = {"md": "md", "markdown": "md", "html": "html", "htm": "html", "csv": "csv"}
 _CAMPAIGN_LINE = re.compile(
     rb"""(?im)^\W*?(\[\[?\s*["']?(history|characters|bowl)\b|(format|history|name)\s*=|characters\.)"""
 )
@@ -37,8 +37,8 @@ def export(
     call: Call,
     flags: FilterFlags,
     format: Annotated[
-        Literal["md", "html", "csv"] | None,
-        option("--format", takes="md|html|csv", help="Default: by the name of -o, else md."),
+        Text,
+        option("--format", takes="md|html|csv", help="Default: by the ending of -o, or md."),
     ] = None,
     output: Annotated[
         Text, option("-o", "--output", takes="FILE", help="Write to this file.")
@@ -50,7 +50,9 @@ def export(
     target = Path(os.path.expanduser(output)) if output and output != "-" else None
     if target:
         _check_not_campaign(target, campaign.path)
-    kind = format or _BY_SUFFIX.get(target.suffix.lower() if target else "", "md")
+    kind = _FORMATS.get((format or (target.suffix[1:] if target else "md")).lower())
+    if not kind:
+        raise UsageError("Which format? Give --format md, html or csv.")
     records = campaign.history(**filters_of(flags, None))
     data = bytearray()
     for part in _rendered(kind, *call.read(), records):

@@ -1,6 +1,7 @@
 """The entry point, and the one place where errors are caught."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,7 +31,6 @@ def root(
     if version:
         call.show(lambda: [line(f"satcli {__version__}")], lambda: [{"version": __version__}])
     else:
-        call.refuse_in_script("Help")
         typer.echo(call.context.get_help())
 
 
@@ -49,7 +49,12 @@ def run(arguments: Sequence[str] | None, script: Script | None = None) -> int:
 def usage_error(error: typer.TyperException) -> UsageError:
     message = error.format_message().replace(LITERAL, "").replace(ascii(LITERAL)[1:-1], "")
     context = getattr(error, "ctx", None)
-    stop = "" if message.endswith((".", "?", ")")) else "."
+    message = re.sub(
+        r"Got unexpected extra argument\S* \((.*)\)",
+        r'"\1" is more than this command takes. Text of several words needs quotes',
+        message,
+    )
+    stop = "" if message.endswith((".", "?")) else "."
     return UsageError(f"{message}{stop} For help: {context.command_path if context else 'sat'} -h")
 
 

@@ -127,14 +127,25 @@ class _Group(TyperGroup):
             return None
         prefix = f"sat {self._path}".strip()
         close = get_close_matches(cmd_name.lower(), names, n=1)
-        advice = f"Did you mean {prefix} {close[0]}?" if close else f"Use {', '.join(names)}."
+        advice = f"Did you mean {prefix} {close[0]}?" if close else f"To see them: {prefix} -h"
         raise UsageError(f'There is no command "{prefix} {cmd_name}". {advice}')
 
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
-        return super().parse_args(ctx, [LITERAL * bool(_TEXT.match(arg)) + arg for arg in args])
+        if (
+            "-s" in args
+            and args.count("-s") + args.count("--skill") > 1
+            and not ctx.resilient_parsing
+        ):
+            raise UsageError("A Risk roll takes one skill. Keep one -s.")
+        try:
+            return super().parse_args(ctx, [LITERAL * bool(_TEXT.match(a)) + a for a in args])
+        except typer.TyperException as error:
+            # Some of the parser's errors do not say which command they are about.
+            vars(error)["ctx"] = ctx
+            raise
 
 
 def _callback(spec: Spec) -> Callable[..., int]:

@@ -77,6 +77,8 @@ def run_script(
 
 
 def _run_line(arguments: list[str], script: Script) -> int:
+    if not arguments or arguments[-1] in ("-h", "--help"):
+        raise UsageError("Help cannot be part of a script. Run it by itself.")
     code = run(arguments, script)
     if code == 130:
         raise KeyboardInterrupt

@@ -4,7 +4,7 @@ from typing import Annotated, TypedDict
 
 from satcli.cli import complete
 from satcli.cli.call import Call
-from satcli.cli.options import Difficulty, Risk, SeededFlags, Text, argument, option
+from satcli.cli.options import Difficulty, Risk, SeededFlags, Text, Texts, argument, option
 from satcli.cli.registry import command
 from satcli.ledger import scenes
 from satcli.views import objects, sheets
@@ -13,9 +13,6 @@ TableName = Annotated[str, argument("NAME", "A table of the campaign.", complete
 
 
 class SceneFlags(TypedDict, total=False):
-    situation: Annotated[
-        Text, argument("[SITUATION]", "What is going on. A new one is a new scene.")
-    ]
     obstacle: Annotated[Text, option("--obstacle", takes="TEXT", help="What stands in the way.")]
     difficulty: Difficulty
     risk: Risk
@@ -35,10 +32,21 @@ def scene(call: Call) -> None:
     call.show(lambda: sheets.scene_screen(state), lambda: [objects.scene(state)])
 
 
-@command("scene set", 'sat scene set "The bridge is out" --obstacle "A river in flood" -d hard')
-def set_scene(call: Call, flags: SceneFlags) -> None:
+@command(
+    "scene set",
+    'sat scene set "The bridge is out" --obstacle "A river in flood" -d hard',
+    more_help='To take a part away, give it "", as in -d "".',
+)
+def set_scene(
+    call: Call,
+    flags: SceneFlags,
+    situation: Annotated[
+        Texts, argument("[SITUATION]", "What is going on. A new one is a new scene.")
+    ] = None,
+) -> None:
     """Set the scene. Its difficulty or Risk serves rolls that name none."""
-    call.record(lambda state, _: scenes.scene_set(state, flags))
+    given = {**flags, "situation": " ".join(situation)} if situation else flags
+    call.record(lambda state, _: scenes.scene_set(state, given))
 
 
 @command("scene start", "sat scene start gate")

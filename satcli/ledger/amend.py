@@ -3,12 +3,20 @@
 from satcli.errors import SatError, UsageError
 from satcli.ledger.history import History, Lookback
 from satcli.ledger.play import obstacle_roll, risk_roll
-from satcli.ledger.records import Record, changes_of, counts, fate_of, revised, rules_of
+from satcli.ledger.records import (
+    Record,
+    changes_of,
+    counts,
+    fate_of,
+    own_changes,
+    revised,
+    rules_of,
+)
 from satcli.ledger.request import Options, revise
 from satcli.ledger.rolling import Plan, plan, settle, throw
 from satcli.ledger.state import State
-from satcli.ledger.undo import already_out, check_possible, reversal
-from satcli.ledger.values import on_sheet
+from satcli.ledger.undo import already_out, blocked, check_possible, reversal
+from satcli.ledger.values import Path, field_of, on_sheet, owner
 
 
 def amend(state: State, history: History, word: str | None, options: Options) -> Record:
@@ -22,11 +30,21 @@ def amend(state: State, history: History, word: str | None, options: Options) ->
         raise SatError(f"{old.id} was rolled from a seed, and keeps its dice. Leave the faces out.")
     if "situation" in options and old.get("situation") and not _real_d8(old):
         raise SatError(f"The d8 of {old.id} came from its seed, and stays. Leave --situation out.")
-    later = [record for record in lookback.seen[: lookback.age(old.id)] if counts(record)]
-    taken_back = reversal(state, lookback, [old], old.id)
+    deed, first = f"amend {old.id}", lookback.original(old)
+    since = lookback.seen[: lookback.age(first.id)]
+    later = [record for record in since if counts(record) and record is not old]
+    moved_on = old.kind == "obstacle" and any(map(_moves_scene_on, later))
+    heir = _next_to_use_excess(old, later)
+
+    def is_past(path: Path) -> bool:
+        if field_of(path) == "excess":
+            return heir is not None and owner(path) == old["who"]
+        return moved_on and (path[0] == "scene" or field_of(path) == "owes_roll")
+
+    taken_back = reversal(state, lookback, [old], deed, is_past)
     then = state.after(taken_back)
 
-    inputs = revise(then, _inputs_of(state, old, later), options)
+    inputs = revise(then, _inputs_of(state, old, lapsed=heir is not None), options)
     roll = plan(then, inputs, options)
     if old["real_dice"] and not roll.real:
         roll = _with_old_faces(roll, old)
@@ -35,15 +53,36 @@ def amend(state: State, history: History, word: str | None, options: Options) ->
         roll = roll._replace(inputs=revised(roll.inputs, situation_given="situation" in options))
     # A table's rows may have been rewritten since, and nothing about its dice can be corrected.
     thrown = inputs if old.kind == "table" else throw(roll, spare_faces="dice" not in options)
-    same_scene = bool(old.get("in_scene")) and all(record.kind != "scene" for record in later)
-    new = settle(then, thrown, in_scene=same_scene)
+    if heir and old["who"] in heir["carried"] and thrown["excess"] != old["excess"]:
+        raise blocked(deed, "its excess has been carried since, and would change", heir)
+    excused = state.characters if moved_on else _owing_decided_by(later)
+    new = settle(then, thrown, in_scene=bool(old.get("in_scene")) and not moved_on, excused=excused)
 
     changes = [*taken_back, *changes_of(new)]
-    check_possible(state, lookback, [old], changes, f"amend {old.id}")
+    check_possible(state, lookback, [old], changes, deed)
     return revised(new, changes)
 
 
-def _inputs_of(state: State, old: Record, later: list[Record]) -> Record:
+def _moves_scene_on(record: Record) -> bool:
+    """After this, correcting an earlier roll leaves the scene as it is."""
+    story = {("scene", key) for key in ("situation", "obstacle", "lost", "needs")}
+    replaced = record.kind == "scene" and record["action"] != "set"
+    return replaced or any(change.path in story for change in own_changes(record))
+
+
+def _owing_decided_by(later: list[Record]) -> set[str]:
+    rolls = [record for record in later if record.kind == "obstacle"]
+    return {who for roll in rolls for who in (roll["who"], *roll["everyone"])}
+
+
+def _next_to_use_excess(old: Record, later: list[Record]) -> Record | None:
+    """The roll that carried a Risk roll's excess, or let it lapse."""
+    who = old.kind == "risk" and old["who"]
+    rolls = (record for record in reversed(later) if who and record.kind == "risk")
+    return next((roll for roll in rolls if who == roll["who"] or who in roll["carried"]), None)
+
+
+def _inputs_of(state: State, old: Record, lapsed: bool) -> Record:
     """The old roll's inputs, under the rules of its day but with skills at today's price."""
     inputs = revised(old, (), id="", at=None, session="", batch="", void="", amends=old.id)
     if old["who"] and on_sheet(old["who"], "name") not in state.values:
@@ -53,8 +92,7 @@ def _inputs_of(state: State, old: Record, later: list[Record]) -> Record:
     if old.kind != "risk":
         return inputs
     rules = rules_of(old)._replace(points_per_level=state.rules.points_per_level)
-    lapsed = any(record.kind == "risk" and record["who"] == old["who"] for record in later)
-    return revised(inputs, rules=rules.changed(), excess_lapsed=lapsed and bool(old["who"]))
+    return revised(inputs, rules=rules.changed(), excess_lapsed=lapsed)
 
 
 def _real_d8(old: Record) -> bool:

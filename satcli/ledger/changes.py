@@ -125,6 +125,18 @@ def differences(before: Values, after: Values) -> list[Change]:
     ]
 
 
+def net(changes: Iterable[Change]) -> list[Change]:
+    """One change for each value, without those that cancel out."""
+    joined: dict[tuple[Path, bool], Change] = {}
+    for change in changes:
+        key = change.path, change.by is None
+        if first := joined.get(key):
+            by = None if change.by is None else change.by + (first.by or 0)
+            change = change._replace(by=by, old=first.old)
+        joined[key] = change
+    return [change for change in joined.values() if change.by or change.old != change.new]
+
+
 def apply(values: dict[Path, Any], changes: Iterable[Change]) -> None:
     for change in changes:
         path = change.path

@@ -6,7 +6,7 @@ from satcli.ledger.names import fold
 from satcli.ledger.records import Record, changes_of, revised, rules_of
 from satcli.ledger.shapes import COUNT, RANK
 from satcli.ledger.state import State
-from satcli.ledger.values import BOWL, SECTIONS, Path, Values, is_skill, on_sheet
+from satcli.ledger.values import BOWL, ESCALATIONS, SECTIONS, Path, Values, is_skill, on_sheet
 from satcli.ledger.wording import sentence, what_is
 from satcli.rules.obstacle import OWES_SETBACK, Situation
 from satcli.rules.progression import skill_from
@@ -102,7 +102,8 @@ def _obstacle(record: Record, before: Values) -> list[Change]:
     if not who:
         return []
     if situation == Situation.WIPES_CLEAN:
-        return scene_cleared(before, "situation" if record["in_scene"] else "")
+        cleared = scene_cleared(before, "situation")
+        return [change for change in cleared if record["in_scene"] or change.path[0] != "scene"]
     owing = {who: False} | dict.fromkeys(record["everyone"], True)
     changes = []
     for other, owes in owing.items():
@@ -117,7 +118,7 @@ def _obstacle(record: Record, before: Values) -> list[Change]:
 def _on_scene(situation: int | None, before: Values) -> list[Change]:
     match situation:
         case Situation.ESCALATE | Situation.COMPLETE_ESCALATION:
-            return adding(("scene", "escalations"), 1)
+            return adding(ESCALATIONS, 1)
         case Situation.CHANGES_COMPLETELY:
             needs = Change(("scene", "needs"), old=before.get(("scene", "needs")), new="obstacle")
             return [*setting(before, ("scene", "obstacle"), None), needs]

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypedDict
 from satcli.errors import SatError, UsageError
 from satcli.ledger import names
 from satcli.ledger.kinds import FIELDS, GAMES, ROLLS
-from satcli.ledger.records import Record, fate_of, switches, with_fate
+from satcli.ledger.records import Record, fate_of, revised, switches, with_fate
 from satcli.ledger.shapes import COUNT, TEXT, Moment, checked
 from satcli.ledger.state import State
 
@@ -46,7 +46,13 @@ class Filters(TypedDict, total=False):
 def newest_first(history: History) -> Iterator[Record]:
     """Each record with its fate, which is whatever the last record to name it says."""
     fates: dict[str, str] = {}
+    hidden = set()
     for record in reversed(history):
+        # A roll that was made secret by amending it is secret in its earlier versions too.
+        if record.id in hidden:
+            record = revised(record, secret=True)
+        if record["secret"] and record.kind in ROLLS and fates.get(record.id) != "undone":
+            hidden.add(record["amends"])
         yield with_fate(record, fates.get(record.id, ""))
         out = "undone" if record.kind == "undo" else "amended"
         for other, in_play in switches(record).items():
@@ -80,6 +86,14 @@ class Lookback:
     def get(self, record_id: str) -> Record:
         return self.seen[self.age(record_id)]
 
+    def original(self, record: Record) -> Record:
+        """The roll as it was first made, before any amendment."""
+        while record.kind in ROLLS and record["amends"]:
+            if self.age(record["amends"]) <= self.age(record.id):
+                break
+            record = self.get(record["amends"])
+        return record
+
     def named(self, state: State, word: str, *, batches: bool = False) -> list[Record]:
         """The record that an id or its prefix names, or a batch's records, newest first."""
         word = names.fold(checked("The id", word, TEXT))
@@ -100,7 +114,8 @@ class Lookback:
             for record in self:
                 if record.kind in ROLLS and not fate_of(record) and (gm or not record["secret"]):
                     return record
-            raise SatError("There is no roll in the history yet. To make one: sat roll -r 3")
+            secrets = "" if gm else " For secret ones, the GM can add --gm."
+            raise SatError(f"There is no roll to show. To make one: sat roll -r 3.{secrets}")
         [record] = self.named(state, word)
         if record["secret"] and not gm:
             raise SatError(f"{record.id} is secret. The GM can add --gm.")

@@ -86,7 +86,7 @@ OWN_KEYS = {
             "time there was a die to pick. Missing if the choices were automatic.",
         ),
         "excess": Field(COUNT, "Successes beyond the Risk."),
-        "excess_lapsed": Field(FLAG, "An amendment made after the character's next Risk roll."),
+        "excess_lapsed": Field(FLAG, "An amendment made after the excess was carried or lapsed."),
         "points": Field(COUNT, "Progression points earned."),
         "learn": Field(TEXT, "The skill that the points go straight into."),
         "reached": _REACHED,

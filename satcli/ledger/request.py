@@ -70,6 +70,10 @@ _NUMBERS = {
     "spend": ("spent", "--spend", COUNT),
     "situation": ("situation", "--situation", D8),
 }
+_WHERE_WORDS_GO = (
+    "A Risk goes after -r, a difficulty after -d, a skill after -s, each trait after its own -u, "
+    "and a note after -m, in quotes."
+)
 _NEEDS_SHEET = ("skill", "carry", "learn", "use", "spend")
 _WITHOUT_SHEET = ("rating", "level", "rank")
 
@@ -79,16 +83,15 @@ def read_request(state: State, words: Sequence[str], options: Options) -> Record
     words = [checked("The roll", word, TEXT) for word in words]
     sheet = None
     if words and not _is_dice(state, words):
+        _check_not_mistaken(state, words[0])
         sheet = state.character(words.pop(0))
     if words and notation.looks_like_notation(" ".join(words)):
         kind, options = "dice", {**options, "notation": " ".join(words)}
     else:
         if len(words) > 1:
-            raise UsageError(
-                f'"{words[1]}" is one word too many. A skill goes after -s, a trait after -u, '
-                "and a note after -m, in quotes."
-            )
+            raise UsageError(f'"{words[1]}" is one word too many. {_WHERE_WORDS_GO}')
         if words:
+            attribute_key(state, words[0])
             options = {**options, "attribute": words[0]}
         kind = _game(state, sheet, options)
     inputs = draft(kind, who=sheet.key if sheet else "")
@@ -154,8 +157,22 @@ def real_faces(options: Options, digits: bool) -> list[int]:
 
 
 def attribute_key(state: State, word: str) -> str:
-    remedy = "Use pwr, vol, fin or wis. A skill goes after -s, a trait after -u."
+    remedy = f"Use pwr, vol, fin or wis. {_WHERE_WORDS_GO}"
+    if names.fold(str(word)) in state.macros:
+        remedy = f"A macro comes first, and names the character itself: sat roll {typed(word)}"
     return state.match(word, ATTRIBUTES, "No attribute named", remedy)
+
+
+def _check_not_mistaken(state: State, word: str) -> None:
+    """A first word that is no character's, but has another meaning."""
+    if names.find(word, state.characters, prefixes=state.may_abbreviate(word)):
+        return
+    if names.fold(word) in state.tables:
+        raise SatError(f'"{word}" is a table. To roll on it: sat table roll {typed(word)}')
+    if names.find(word, ATTRIBUTES):
+        raise UsageError(
+            f"Whose {word}? Name a character first. For everyone's odds: sat odds --party {word}"
+        )
 
 
 def _is_dice(state: State, words: Sequence[str]) -> bool:

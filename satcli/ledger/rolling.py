@@ -1,11 +1,11 @@
 """Making a roll: check what it needs, throw the dice, and settle what follows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from satcli.errors import SatError, UsageError
-from satcli.ledger.effects import reached, with_effects
+from satcli.ledger.effects import effects, reached, with_effects
 from satcli.ledger.kinds import GAMES
 from satcli.ledger.names import counted, reward_dice, typed
 from satcli.ledger.play import obstacle_roll, play, risk_roll
@@ -13,6 +13,7 @@ from satcli.ledger.records import Record, draft, revised
 from satcli.ledger.request import Options, read_request, real_faces, revise
 from satcli.ledger.shapes import TEXT, checked
 from satcli.ledger.state import Sheet, State, check_other_player
+from satcli.ledger.values import on_sheet
 from satcli.rules import notation
 from satcli.rules.obstacle import SITUATION_TEXTS, Situation
 from satcli.rules.risk import Chooser
@@ -70,8 +71,13 @@ def throw(roll: Plan, ask: Chooser | None = None, *, spare_faces: bool = False) 
     return revised(roll.inputs, **played.outcome)
 
 
-def settle(state: State, roll: Record, *, in_scene: bool = True) -> Record:
-    """A thrown roll with its changes, or void if what it needed has gone since it was planned."""
+def settle(
+    state: State, roll: Record, *, in_scene: bool = True, excused: Collection[str] = ()
+) -> Record:
+    """A thrown roll with its changes, or void if what it needed has gone since it was planned.
+
+    Whether the `excused` characters owe a roll is no longer up to this one.
+    """
     if roll.kind not in GAMES:
         return roll
     try:
@@ -90,9 +96,11 @@ def settle(state: State, roll: Record, *, in_scene: bool = True) -> Record:
         roll,
         result=text != SITUATION_TEXTS.get(situation) and text,
         in_scene=bool(who and in_scene and state.scene.is_open),
-        everyone=escalated and [s.key for s in state.party() if "dead" not in s.setbacks],
+        everyone=escalated
+        and [s.key for s in state.party() if "dead" not in s.setbacks and s.key not in excused],
     )
-    return with_effects(state, roll)
+    settled = {on_sheet(key, "owes_roll") for key in excused}
+    return revised(roll, effects(roll, {p: v for p, v in state.values.items() if p not in settled}))
 
 
 class Shortfall(SatError):

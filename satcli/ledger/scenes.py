@@ -16,15 +16,22 @@ def scene_set(state: State, given: Mapping[str, Any]) -> Record:
     """Another situation is another scene. Anything else changes the one that is open."""
     if not given:
         raise UsageError('Say what to set, as in: sat scene set "The bridge is out" -d hard')
+    shapes = {key: field.shape for key, field in PREPARED_SCENE.items()}
+    # Nothing, or a Risk or difficulty of 0, takes that part away.
     given = {
-        key: checked(f"The {key}", value, PREPARED_SCENE[key].shape) for key, value in given.items()
+        key: shapes[key].empty()
+        if value in ("", str(shapes[key].empty()))
+        else checked(f"The {key}", value, shapes[key])
+        for key, value in given.items()
     }
     scene = state.scene
     if scene.situation and given.get("situation", scene.situation) != scene.situation:
         scene = Scene()
     if given.get("situation") or given.get("obstacle"):
         scene = scene._replace(lost=False)
-    if given.get("obstacle") or (given.get("situation") and scene.needs == "situation"):
+    if given.get("situation") and scene.needs == "situation":
+        scene = scene._replace(needs="obstacle")
+    if given.get("obstacle"):
         scene = scene._replace(needs="")
     return _scene_record(state, scene._replace(**given), action="set")
 

@@ -1,7 +1,7 @@
 """Taking records out of play and putting them back, by appending a record that says so."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from satcli.errors import SatError
 from satcli.ledger.changes import Change, apply, impossible
@@ -9,7 +9,7 @@ from satcli.ledger.history import History, Lookback
 from satcli.ledger.records import Record, changes_of, draft, fate_of, own_changes, switches
 from satcli.ledger.shapes import TEXT, checked
 from satcli.ledger.state import State
-from satcli.ledger.values import Path, is_fleeting, on_sheet, owner, shape_at
+from satcli.ledger.values import ESCALATIONS, Path, is_fleeting, on_sheet, owner, shape_at
 from satcli.ledger.wording import how_much, what_is
 
 
@@ -31,7 +31,7 @@ def undo(state: State, history: History, word: str | None, note: str, open_batch
     moving = _moving(lookback, targets)
     if not moving:
         raise already_out(lookback, targets[0])
-    changes = reversal(state, lookback, moving, named)
+    changes = reversal(state, lookback, moving, f"undo {named}")
     check_possible(state, lookback, moving, changes, f"undo {named}")
     return draft(
         "undo",
@@ -46,29 +46,55 @@ def undo(state: State, history: History, word: str | None, note: str, open_batch
 
 
 def reversal(
-    state: State, lookback: Lookback, moving: Sequence[Record], named: str
+    state: State,
+    lookback: Lookback,
+    moving: Sequence[Record],
+    deed: str,
+    leave: Callable[[Path], bool] = lambda path: False,
 ) -> list[Change]:
     """The changes that take out the records in play and put back those that are not."""
     setters = _setters(lookback, moving)
     values = dict(state.values)
     changes = []
     for record in moving:
-        own, age = own_changes(record), lookback.age(record.id)
-        for change in own if fate_of(record) else [change.reverse() for change in own[::-1]]:
+        age = lookback.age(record.id)
+        for change in _returning(lookback, record) if fate_of(record) else _leaving(record):
             path = change.path
             if shape_at(path) is None:
                 raise SatError(
-                    f"Cannot undo {named}: it changes {'.'.join(path)}, which this version of "
-                    "satcli does not know. Upgrade satcli."
+                    f"Cannot {deed}: it changes {'.'.join(path)}, which this version of satcli "
+                    "does not know. Upgrade satcli."
                 )
-            if change.by is None:
-                later = next((r for r in setters[path] if lookback.age(r.id) < age), None)
-                if later is not None or values.get(path) != change.old:
-                    _check_may_stay(state, lookback, named, change, values.get(path), later)
-                    continue
+            later = next((r for r in setters[path] if lookback.age(r.id) < age), None)
+            # Once a new scene has reset the count, an old escalation is no part of it.
+            if leave(path) or (path == ESCALATIONS and change.by and later is not None):
+                continue
+            if change.by is None and (later is not None or values.get(path) != change.old):
+                blocker = (
+                    later
+                    if later or is_fleeting(path)
+                    else _last_to_touch(lookback, [path], moving)
+                )
+                _check_may_stay(state, deed, change, values.get(path), blocker)
+                continue
             changes.append(change._replace(of=record.id))
             apply(values, changes[-1:])
     return changes
+
+
+def _leaving(record: Record) -> list[Change]:
+    return [change.reverse() for change in own_changes(record)[::-1]]
+
+
+def _returning(lookback: Lookback, record: Record) -> list[Change]:
+    """Without what was left alone when the record went out, because play had moved on."""
+    out_by = next((r for r in lookback if record.id in switches(r)), record)
+    taken = {change.path for change in changes_of(out_by) if change.of == record.id}
+    return [
+        change
+        for change in own_changes(record)
+        if change.path in taken or not (change.path[0] == "scene" or is_fleeting(change.path))
+    ]
 
 
 def check_possible(
@@ -80,11 +106,11 @@ def check_possible(
         orphan = owner(path) and owner(path) not in after.characters
         problem = f"{what} would be {'left without a character' if orphan else value}"
         culprits = [on_sheet(owner(path), "name"), path] if orphan else [path]
-        raise _blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
+        raise blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
     for path in state.unknown:
         if owner(path) in state.characters and owner(path) not in after.characters:
             problem = f"{state.name_of(path[1])}'s sheet has {path[2]}, which would be lost"
-            raise _blocked(deed, problem, None)
+            raise blocked(deed, problem, None)
 
 
 def already_out(lookback: Lookback, record: Record) -> SatError:
@@ -146,7 +172,7 @@ def _setters(lookback: Lookback, moving: Sequence[Record]) -> dict[Path, list[Re
 
 
 def _check_may_stay(
-    state: State, lookback: Lookback, named: str, change: Change, now: object, later: Record | None
+    state: State, deed: str, change: Change, now: object, later: Record | None
 ) -> None:
     """A value that was set again since is left alone, unless that would make the undo a lie."""
     path = change.path
@@ -154,20 +180,17 @@ def _check_may_stay(
     if is_fleeting(path):
         carried = later is not None and path[2] == "excess" and path[1] in later.get("carried", ())
         if carried and change.old:
-            raise _blocked(f"undo {named}", f"{what} has been carried since", later)
+            raise blocked(deed, f"{what} has been carried since", later)
     elif now != change.new:
-        problem = f"{what} has since been set to {how_much(state, path, now)}"
-        raise _blocked(
-            f"undo {named}", problem, later or _last_to_touch(lookback, [path], (), named)
-        )
+        raise blocked(deed, f"{what} has since been set to {how_much(state, path, now)}", later)
 
 
 def _last_to_touch(
-    lookback: Lookback, paths: Sequence[Path], moving: Sequence[Record], named: str = ""
+    lookback: Lookback, paths: Sequence[Path], moving: Sequence[Record]
 ) -> Record | None:
     """The newest record in the way: one that drew on a counter, if any did."""
-    ids = {named, *(record.id for record in moving)}
-    oldest = max((age for age, r in enumerate(lookback.seen) if r.id in ids), default=0)
+    ids = {record.id for record in moving}
+    oldest = max(lookback.age(lookback.original(record).id) for record in moving)
     touching = [
         (change.by is None or change.by < 0, record)
         for record in lookback.seen[:oldest]
@@ -179,7 +202,7 @@ def _last_to_touch(
     return best[1] if best else None
 
 
-def _blocked(deed: str, problem: str, blocker: Record | None) -> SatError:
+def blocked(deed: str, problem: str, blocker: Record | None) -> SatError:
     if blocker is None:
         return SatError(
             f"Cannot {deed}: {problem}. That comes from an edit by hand; change it in the file."

@@ -84,6 +84,7 @@ RULES = {
 }
 
 BOWL: Path = ("bowl", "dice")
+ESCALATIONS: Path = ("scene", "escalations")
 _COUNTERS = {"dice", "reward_dice", "unspent_points", "setbacks_owed", "escalations", "skills"}
 _FLEETING = {"excess", "owes_roll"}
 

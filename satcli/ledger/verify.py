@@ -12,6 +12,7 @@ from satcli.ledger.kinds import FIELDS, ROLLS
 from satcli.ledger.play import mismatches, replay
 from satcli.ledger.records import Record, changes_of, draft, own_changes, switches
 from satcli.ledger.state import State
+from satcli.ledger.values import ESCALATIONS
 from satcli.rules.obstacle import Situation
 
 
@@ -81,7 +82,7 @@ def _roll_faults(record: Record) -> list[str]:
 
 
 def _switch_faults(record: Record, earlier: Mapping[str, list[Change]]) -> list[str]:
-    """An undo moves every counter, and may leave a value alone that was set again since."""
+    """An undo moves all dice and points, and may leave alone what was set again since."""
     switched = switches(record)
     listed: dict[str, list[Change]] = {other: [] for other in switched}
     for change in changes_of(record):
@@ -94,8 +95,8 @@ def _switch_faults(record: Record, earlier: Mapping[str, list[Change]]) -> list[
             continue
         due = _plain(c if switched[other] else c.reverse() for c in earlier[other])
         made = _plain(changes)
-        counted = [c for c in due if c.by] == [c for c in made if c.by]
-        if not counted or any(change not in due for change in made):
+        owed, paid = ([c for c in cs if c.by and c.path != ESCALATIONS] for cs in (due, made))
+        if owed != paid or any(change not in due for change in made):
             reasons.append(f"its changes do not match those of {other}")
     return reasons
 

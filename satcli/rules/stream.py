@@ -33,7 +33,7 @@ class Faces:
         elif self._real_only:
             raise UsageError(
                 f"Too few faces: after these {len(self._real)}, the next die was a d{sides} for "
-                f"{purpose}. Give --dice every face, in the order thrown."
+                f"{purpose}. Give --dice every face, in the order thrown, or use --final."
             )
         else:
             face = draw(self._seed, len(self.drawn), sides)

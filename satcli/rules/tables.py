@@ -31,11 +31,13 @@ class Table(NamedTuple):
 
 
 def parse_span(text: str) -> tuple[int, int] | None:
-    """Read `7` or `2-4`."""
+    """Read `7` or `2-4`. As on percentile dice, `00` is 100."""
     found = re.fullmatch(r"\s*(-?[0-9]{1,10})\s*(?:(?:[-–—]|\.\.)\s*(-?[0-9]{1,10})\s*)?", text)
     if not found:
         return None
     low, high = int(found[1]), int(found[2] or found[1])
+    if (found[2] or found[1]) == "00":
+        low, high = low if found[2] else 100, 100
     return (low, high) if low <= high else None
 
 

@@ -4,8 +4,9 @@ import errno
 import os
 import stat
 import sys
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -28,6 +29,7 @@ _REMEDIES = {
     errno.EPERM: _FORBIDDEN,
     errno.EROFS: "Copy it to a disk that can be written to.",
 }
+_held: set[tuple[int, str]] = set()
 
 
 class ChangedMeanwhile(SatError):
@@ -104,19 +106,29 @@ def replace(path: Path, parts: Sequence[bytes | memoryview], expected: bytes) ->
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    deadline = time.monotonic() + PATIENCE
+def locked(path: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """`waiting` is called once, if the wait is long enough to notice."""
+    holder = threading.get_ident(), os.path.realpath(path)
+    if holder in _held:
+        raise SatError(f"{path} is in a transaction here. Use the Campaign that opened it.")
+    started, told = time.monotonic(), False
     with explained("save", path):
         while (descriptor := _try_lock(path)) is None:
-            if time.monotonic() > deadline:
+            waited = time.monotonic() - started
+            if waited > PATIENCE:
                 raise SatError(
                     f"Another command has held {path} for {PATIENCE} seconds. Let it finish or "
                     "stop it, then try again."
                 )
+            if waited > 1 and not told:
+                waiting()
+                told = True
             time.sleep(0.01)
+    _held.add(holder)
     try:
         yield
     finally:
+        _held.discard(holder)
         os.close(descriptor)
 
 

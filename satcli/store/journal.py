@@ -79,6 +79,7 @@ class Journal:
     def __init__(self, path: Path, warn: Callable[[str], None], template: bytes = b"") -> None:
         self.path = path
         self.may_abbreviate: Callable[[str], bool] = lambda word: False
+        self.on_wait: Callable[[], None] = lambda: None
         self._template = template
         self._warn = warn
         self.latest = State()
@@ -147,7 +148,7 @@ class Journal:
     @contextmanager
     def _writing(self, batch: str) -> Iterator[_Draft]:
         self.check_writable()
-        with disk.locked(self.path), self._drafting(batch) as draft:
+        with disk.locked(self.path, self.on_wait), self._drafting(batch) as draft:
             yield draft
             if draft.records:
                 snapshot = draft.snapshot

@@ -88,7 +88,9 @@ def recap(state: State, tally: Tally) -> dict[str, str]:
         for (giver, who), count in tally.gifts.items()
     ]
     setbacks = [f"{name(who)} ({kind})" for who, kind in dict.fromkeys(tally.setbacks)]
-    outcomes = f" ({tally.won:,} won, {tally.lost:,} lost)" if tally.won or tally.lost else ""
+    plain = tally.rolls - tally.won - tally.lost
+    others = f", {plain:,} other" if plain else ""
+    outcomes = f" ({tally.won:,} won, {tally.lost:,} lost{others})" if plain < tally.rolls else ""
     return {
         "Rolls": f"{tally.rolls:,}{outcomes}",
         "Levels gained": listing(levels) or "none",

@@ -1,8 +1,10 @@
 """Odds, as percentages with their exact fractions, and as charts."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import accumulate, groupby
 
 from satcli.ledger.chances import Chance
 from satcli.ledger.records import Record, revised
@@ -19,6 +21,7 @@ _ONE_MORE = {
 }
 _BAR = 28
 _MOST_ROWS = 40
+_RARE = Fraction(1, 1000)
 _LONGEST_FRACTION = 41
 
 
@@ -63,12 +66,8 @@ def dice_lines(notation: str, totals: Mapping[int, Fraction], explosions: int) -
     mean = mean_of(totals)
     lowest, highest = min(totals), max(totals)
     lines = [line(strong(notation), f" · {lowest:,} to {highest:,} · mean {float(mean):,.2f}")]
-    step = math.ceil((highest - lowest + 1) / _MOST_ROWS)
-    rows: dict[int, Fraction] = {}
-    for total, chance in totals.items():
-        low = total - (total - lowest) % step
-        rows[low] = rows.get(low, 0) + chance
-    labels = [f"{low}..{min(low + step - 1, highest)}" if step > 1 else str(low) for low in rows]
+    rows = _grouped(totals)
+    labels = [f"{low}..{high}" if high > low else str(low) for low, high in rows]
     room = max(5, *map(len, labels))
     lines.append(item(quiet(f"{'Total':>{room}}  Chance  At least")))
     rest, most = Fraction(1), max(rows.values())
@@ -79,7 +78,25 @@ def dice_lines(notation: str, totals: Mapping[int, Fraction], explosions: int) -
         rest -= chance
     if explosions:
         lines.append(line(f"Cut-off: these odds let each die explode at most {explosions} times."))
+    if re.search("[<>=]", notation):
+        lines.append(line("This counts dice one by one. For a total's chance, leave out the test."))
     return lines
+
+
+def _grouped(totals: Mapping[int, Fraction]) -> dict[tuple[int, int], Fraction]:
+    """The rows of a chart. In a long one each rare end is one row, and the rest may be ranges."""
+    first, last = min(totals), max(totals)
+    if len(totals) > _MOST_ROWS:
+        sums = dict(zip(totals, accumulate(totals.values()), strict=True))
+        first = next(total for total, below in sums.items() if below > _RARE)
+        last = next(total for total, below in sums.items() if below >= 1 - _RARE)
+    step = math.ceil((last - first + 1) / _MOST_ROWS)
+
+    def row(total: int) -> float:
+        return -1 if total < first else math.inf if total > last else (total - first) // step
+
+    groups = (list(group) for _, group in groupby(totals, row))
+    return {(g[0], g[-1]): sum(map(totals.__getitem__, g), Fraction(0)) for g in groups}
 
 
 def mean_of(totals: Mapping[int, Fraction]) -> Fraction:

@@ -8,7 +8,7 @@ from satcli.ledger.owed import owed
 from satcli.ledger.play import replay
 from satcli.ledger.records import Record, changes_of
 from satcli.ledger.state import State
-from satcli.ledger.values import BOWL, field_of, on_sheet, owner
+from satcli.ledger.values import BOWL, ESCALATIONS, field_of, on_sheet, owner
 from satcli.rules.progression import Skill
 from satcli.views import rolls, sheets, story
 from satcli.views.text import Line, Span, command, item, line, quiet
@@ -79,7 +79,7 @@ def _follow_ups(state: State, record: Record) -> list[Line]:
         lines.append(item(held + f" The bowl holds {state.bowl}." * (BOWL in paths)))
     elif BOWL in paths:
         lines.append(item(f"The bowl holds {reward_dice(state.bowl)}."))
-    if record.kind == "obstacle" and ("scene", "escalations") in paths and state.scene.escalations:
+    if record.kind == "obstacle" and ESCALATIONS in paths and state.scene.escalations:
         lines.append(item(f"The scene has escalated {counted(state.scene.escalations, 'time')}."))
     touched = {(owner(path), field_of(path)) for path in paths}
     if any(field in _DEBT_FIELDS.values() for _, field in touched):

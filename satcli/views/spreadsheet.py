@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from satcli.ledger.history import Session
-from satcli.ledger.kinds import FIELDS
+from satcli.ledger.kinds import FIELDS, ROLLS
 from satcli.ledger.records import Record, fate_of
 from satcli.ledger.state import State
 from satcli.views import story
@@ -30,7 +30,7 @@ def spreadsheet(
     writer = csv.writer(rows, quoting=csv.QUOTE_NONNUMERIC)
     for record in records:
         session = sessions.get(record["session"])
-        fields = FIELDS.get(record.kind, {})
+        fields = FIELDS[record.kind] if record.kind in (*ROLLS, "advance") else {}
         cells = [
             record.id,
             f"{record.at:%Y-%m-%d %H:%M:%S}",

@@ -1,5 +1,6 @@
 """A record in the game's words. The terminal and the exports all tell it from these parts."""
 
+from satcli.ledger.changes import net
 from satcli.ledger.kinds import GAMES, ROLLS
 from satcli.ledger.names import counted, fold, listing, reward_dice
 from satcli.ledger.records import Record, changes_of, fate_of
@@ -131,7 +132,9 @@ def scene_words(scene: Scene) -> str:
 
 
 def changes(state: State, record: Record) -> list[str]:
-    return [sentence(change_words(state, change)) for change in changes_of(record)]
+    """What a record changed on balance. A session's id means nothing to a reader."""
+    shown = (change for change in net(changes_of(record)) if change.path != ("session", "id"))
+    return [sentence(change_words(state, change)) for change in shown]
 
 
 def _deed(state: State, record: Record) -> str:

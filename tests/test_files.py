@@ -140,6 +140,11 @@ def test_a_typo_is_kept_and_warned_of(table):
     assert table.data()["characters"]["magena"]["reward_dcie"] == 3
 
 
+def test_a_sheets_key_typed_at_the_very_end_is_warned_of(table):
+    table.path.write_text(table.text() + "fin = 3\n")
+    assert '"fin" has no effect in a record' in table.run("status").err
+
+
 def test_every_problem_is_told_at_once_with_its_line(empty):
     empty.path.write_text(
         "name = Goblins\n[bowl]\ndice = -1\n"

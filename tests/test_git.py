@@ -119,8 +119,10 @@ def test_both_spending_the_last_die_stops_the_merge_and_loses_nothing(table):
     assert all(roll in table.text() for roll in rolls)
     table.sat("merge --ours")
     table.git("commit -q --no-edit")
-    assert table.sheet("tobin")["reward_dice"] == 0
-    table.sat("verify --strict")
+    for line in ("status", f"undo {rolls[1]}"):
+        table.sat(line)
+        assert table.sheet("tobin")["reward_dice"] == 0
+        table.sat("verify --strict")
 
 
 @pytest.mark.parametrize(("side", "fin"), [("ours", 2), ("theirs", 3)])
@@ -159,9 +161,45 @@ def test_merge_does_not_throw_away_a_resolution_made_by_hand(table):
     table.sat("note ours")
     other.sat("note theirs")
     pull(table, other, code=1)
+    table.edit("fin = 1", "fin = 4")
+    assert "was edited since" in table.refused("merge")
     table.git("checkout --ours campaign.toml")
     table.sat("note since")
-    assert "was edited since" in table.refused("merge")
+    table.sat("merge")
+    assert [r["note"] for r in table.objects("log --kind note")] == ["ours", "since", "theirs"]
+
+
+@pytest.mark.parametrize("driver", [True, False])
+def test_a_criss_cross_merge(table, driver):
+    other = clones(table, driver)
+    for side, fin in ((table, 2), (other, 3)):
+        side.sat(f"char set magena --fin {fin}")
+        commit(side)
+    other.git(["fetch", "-q", table.folder, "main:first"])
+    pull(table, other, code=1)
+    other.git("merge first", code=1)
+    for side, prefer in ((table, "--ours"), (other, "--theirs")):
+        side.sat(f"merge {prefer}")
+        commit(side)
+        side.sat("roll magena pwr -r 3 --final 12345")
+    pull(table, other, code=int(not driver))
+    if not driver:
+        table.sat("merge")
+    assert [table.sheet("magena")[key] for key in ("fin", "unspent_points")] == [2, 4]
+    table.sat("verify --strict")
+
+
+def test_picking_an_undo_brings_the_record_that_it_undoes(table):
+    other = clones(table)
+    for line in (LOSE_TWO, "undo"):
+        other.sat(line)
+        commit(other)
+    table.sat("note ours")
+    commit(table)
+    table.git(["fetch", "-q", other.folder, "main"])
+    table.git("cherry-pick FETCH_HEAD")
+    assert table.sheet("magena")["unspent_points"] == 0
+    table.sat("verify --strict")
 
 
 def test_a_side_that_cannot_be_read_is_not_dropped(table):

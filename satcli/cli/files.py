@@ -77,6 +77,9 @@ def merge(
     theirs: Annotated[
         bool, option("--theirs", help="Settle true conflicts for their side.")
     ] = False,
+    ancestor: Annotated[
+        bool, option("--ancestor", help="For git: merge two common ancestors.")
+    ] = False,
     label: Annotated[
         Text, option("--label", takes="NAME", help="The file's name in messages.")
     ] = None,
@@ -85,8 +88,11 @@ def merge(
     call.refuse_in_script("sat merge")
     if ours and theirs:
         raise UsageError("--ours and --theirs rule each other out. Use one of them.")
-    if files and len(files) != 3:
+    if (files or ancestor) and len(files or ()) != 3:
         raise UsageError("Give three files, BASE OURS THEIRS, or none to take them from git.")
+    if files and ancestor:
+        git.merge_ancestors(*map(Path, files))
+        return
     prefer = "ours" if ours else "theirs" if theirs else ""
     if files:
         name = label or files[1]
@@ -118,7 +124,8 @@ def _conflict(name: str, outcome: Outcome) -> SatError:
         "To settle it for one side: sat merge --ours, or sat merge --theirs. Or choose between "
         f"the marked lines in the file, then: git add {typed(name)}"
         if outcome.has_marks
-        else f"Nothing is left below zero. To let it all stand: git add {typed(name)}"
+        else f"Nothing is left below zero. To let it all stand: git add {typed(name)}. "
+        "Afterwards, sat undo ID can take a roll back."
     )
     conflicts = "".join(f"\n  {conflict}" for conflict in outcome.conflicts)
     return SatError(f"{name} has a true conflict:{conflicts}\nEvery record is kept. {remedy}")

@@ -125,6 +125,11 @@ def differences(before: Values, after: Values) -> list[Change]:
     ]
 
 
+def is_write_off(change: Change) -> bool:
+    """A merge's raising to zero of a count that both sides spent."""
+    return is_counter(change.path) and (change.old or 0) < 0 and not change.new
+
+
 def net(changes: Iterable[Change]) -> list[Change]:
     """One change for each value, without those that cancel out."""
     joined: dict[tuple[Path, bool], Change] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from satcli.ledger.balance import Balance
-from satcli.ledger.changes import impossible, setting
+from satcli.ledger.changes import impossible, is_write_off, setting
 from satcli.ledger.records import Record, draft, own_changes, switches
 from satcli.ledger.state import State
 from satcli.ledger.values import (
@@ -76,8 +76,10 @@ def merge(
         if ours.explains(path) and theirs.explains(path)
         for change in setting(explained, path, values.get(path))
     ]
-    if settled:
-        added.append(stamp(draft("merge", settled)))
+    # Each write-off is a record of its own, for an undo of the overspending to take back.
+    write_offs = [[change] for change in settled if is_write_off(change)]
+    rest = [change for change in settled if not is_write_off(change)]
+    added += [stamp(draft("merge", changes)) for changes in (rest, *write_offs) if changes]
     return Merged(values, added, merger.conflicts)
 
 
@@ -138,7 +140,8 @@ class _Merger:
         whole = {**self._as_one("scene", "situation"), **self._as_one("session", "id")}
         merged = {path: whole[path] if path in whole else self._value(path) for path in paths}
         values = {path: value for path, value in merged.items() if stored(path, value) is not None}
-        for who in dict.fromkeys(map(owner, impossible(values, values))):
+        in_use = [*impossible(values, values), *(p for p in self._state.unknown if len(p) > 2)]
+        for who in dict.fromkeys(map(owner, in_use)):
             self._keep_character(values, who)
         return values
 
@@ -171,12 +174,13 @@ class _Merger:
     def _counter(self, path: Path, base: int | None, ours: int | None, theirs: int | None) -> Any:
         start = self._base.unplayed(path)
         our_edit, their_edit = (s.unplayed(path) - start for s in (self._ours, self._theirs))
-        if is_skill(path) and our_edit and their_edit and our_edit != their_edit:
-            return ours if ours == theirs else self._disputed(path)
+        bookkeeping = field_of(path) in ("setbacks_owed", "escalations")
         # Both setting a counter to the same number is one edit. Both adding to it is two.
         edits = our_edit if our_edit == their_edit else our_edit + their_edit
+        if our_edit and their_edit and our_edit != their_edit and not bookkeeping:
+            return ours if ours == theirs else self._disputed(path)
         total = start + edits + self.balance.played[path]
-        if total < 0 and field_of(path) not in ("setbacks_owed", "escalations"):
+        if total < 0 and not bookkeeping:
             what = what_is(self._state, path)
             self.conflicts.append(
                 f"Both sides spent from {what}, {-total} more than there was: "

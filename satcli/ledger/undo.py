@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from satcli.errors import SatError
-from satcli.ledger.changes import Change, apply, impossible
+from satcli.ledger.changes import Change, apply, impossible, is_write_off
 from satcli.ledger.history import History, Lookback
 from satcli.ledger.records import Record, changes_of, draft, fate_of, own_changes, switches
 from satcli.ledger.shapes import TEXT, checked
@@ -31,6 +31,7 @@ def undo(state: State, history: History, word: str | None, note: str, open_batch
     moving = _moving(lookback, targets)
     if not moving:
         raise already_out(lookback, targets[0])
+    moving = _write_offs(state, lookback, moving) + moving
     changes = reversal(state, lookback, moving, f"undo {named}")
     check_possible(state, lookback, moving, changes, f"undo {named}")
     return draft(
@@ -137,6 +138,19 @@ def _moving(lookback: Lookback, targets: Sequence[Record]) -> list[Record]:
     for record in returning:
         _check_no_rival(lookback, record, wanted)
     return leaving + returning
+
+
+def _write_offs(state: State, lookback: Lookback, moving: Sequence[Record]) -> list[Record]:
+    """When two branches spent the last die, undoing one of the rolls does not bring it back."""
+    spent = [c for record in moving if not fate_of(record) for c in own_changes(record) if c.by]
+    since = lookback.seen[: max(lookback.age(record.id) for record in moving)]
+    found: dict[Path, Record] = {}
+    for record in (r for r in since if r.kind == "merge" and not fate_of(r) and r not in moving):
+        for change in filter(is_write_off, changes_of(record)):
+            refund = sum(other.by or 0 for other in spent if other.path == change.path)
+            if refund <= change.old and change.path not in state.values:
+                found.setdefault(change.path, record)
+    return list(found.values())
 
 
 def _check_no_rival(lookback: Lookback, record: Record, wanted: dict[str, bool]) -> None:

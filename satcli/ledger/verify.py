@@ -91,7 +91,9 @@ def _switch_faults(record: Record, earlier: Mapping[str, list[Change]]) -> list[
     reasons = []
     for other, changes in listed.items():
         if other not in earlier or other not in switched:
-            reasons.append(f"it refers to {other}, which is not an earlier record that it undoes")
+            reasons.append(
+                f"it refers to {other}, but no earlier record has that id; put that one back"
+            )
             continue
         due = _plain(c if switched[other] else c.reverse() for c in earlier[other])
         made = _plain(changes)

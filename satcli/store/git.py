@@ -8,9 +8,11 @@ from pathlib import Path
 
 from satcli.errors import SatError
 from satcli.store import disk
-from satcli.store.merge import Outcome, merge_files
+from satcli.store.merge import Outcome, common_ancestor, merge_files
 
 DRIVER = "satcli"
+_MEND_FIRST = "Best abort the merge or rebase, mend that version on its own branch, and try again."
+_MARK = re.compile(rb"(?m)^(<{7,}|={7,}|>{7,}|\|{7,})( .*)?\r?$")
 
 
 def set_up(campaign: Path) -> tuple[Path, bool]:
@@ -20,12 +22,15 @@ def set_up(campaign: Path) -> tuple[Path, bool]:
     # The interpreter by its full path, since git's PATH need not have a virtual environment's.
     # -P keeps a folder named satcli in the repository from standing in for the program.
     python = shlex.quote(Path(sys.executable).as_posix()).replace("%", "%%")
+    program = f"{python} -P -m satcli merge"
     settings = {
-        "name": "satcli campaign",
-        "driver": f"{python} -P -m satcli merge --label %P %O %A %B",
+        f"{DRIVER}.name": "satcli campaign",
+        f"{DRIVER}.driver": f"{program} --label %P %O %A %B",
+        f"{DRIVER}.recursive": f"{DRIVER}-ancestor",
+        f"{DRIVER}-ancestor.driver": f"{program} --ancestor %O %A %B",
     }
     for key, value in settings.items():
-        _git(folder, "config", "--local", "--replace-all", f"merge.{DRIVER}.{key}", value)
+        _git(folder, "config", "--local", "--replace-all", f"merge.{key}", value)
     attributes = folder / ".gitattributes"
     if _git(folder, "check-attr", "merge", "--", campaign.name).endswith(f": {DRIVER}\n".encode()):
         return attributes, False
@@ -48,9 +53,15 @@ def merge_as_driver(name: str, base: Path, ours: Path, theirs: Path, prefer: str
         # Left alone, the file would look merged and hold our side only.
         labels = ("-L", "ours", "-L", "base", "-L", "theirs")
         _git(Path(), "merge-file", *labels, "--", str(ours), str(base), str(theirs), check=False)
-        raise SatError(f"{error}\nGit merged {name} line by line instead. Check it.") from None
+        raise SatError(f"{error}\nGit merged {name} line by line instead. {_MEND_FIRST}") from None
     disk.replace(ours, [outcome.data], versions[1])
     return outcome
+
+
+def merge_ancestors(base: Path, ours: Path, theirs: Path) -> None:
+    """Git's inner merge of two common ancestors, which must never leave conflict marks."""
+    versions = [disk.read(path) for path in (base, ours, theirs)]
+    disk.replace(ours, [common_ancestor(str(ours), versions)], versions[1])
 
 
 def merge_from_index(campaign: Path, prefer: str) -> Outcome:
@@ -66,30 +77,65 @@ def merge_from_index(campaign: Path, prefer: str) -> Outcome:
         )
     if not {2, 3} <= stages:
         raise SatError(f"One side deleted {campaign}. To keep it: git add {campaign}")
-    versions = [
-        _git(folder, "cat-file", "--filters", f":{stage}:./{target.name}")
-        if stage in stages
-        else b""
-        for stage in (1, 2, 3)
-    ]
+    versions = [_version(target, f":{stage}") for stage in (1, 2, 3)]
+    if _MARK.search(versions[0]):
+        versions[0] = _ancestor_of_criss_cross(target) or versions[0]
     with disk.locked(target):
         current = disk.read(target)
-        outcome = merge_files(str(campaign), versions, prefer)
-        if b"<<<<<<<" not in current and current != versions[1]:
-            _check_untouched(campaign, current, merge_files(str(campaign), versions))
+        try:
+            outcome = merge_files(str(campaign), versions, prefer)
+        except SatError as error:
+            raise SatError(f"{error}\n{_MEND_FIRST}") from None
+        if not _is_as_left(current, versions, merge_files(str(campaign), versions).data):
+            _check_still_ours(campaign, current, versions)
+            outcome = merge_files(str(campaign), [versions[0], current, versions[2]], prefer)
         disk.replace(target, [outcome.data], current)
     if prefer or not outcome.conflicts:
         _git(folder, "--literal-pathspecs", "add", "--", target.name)
     return outcome
 
 
-def _check_untouched(campaign: Path, current: bytes, merged: Outcome) -> None:
-    """Merging again from the index must not throw away what was done since the merge stopped."""
-    without_ids = (re.sub(rb'(?m)^id = ".*"|\r', b"", data) for data in (current, merged.data))
-    if len(set(without_ids)) > 1:
+def _version(campaign: Path, revision: str) -> bytes:
+    """With the line ends of the working copy. Empty if the file was not there."""
+    name = f"{revision}:./{campaign.name}"
+    return _git(campaign.parent, "cat-file", "--filters", name, check=False)
+
+
+def _ancestor_of_criss_cross(campaign: Path) -> bytes:
+    """Without the driver, git joins two nearest ancestors line by line, marks and all."""
+
+    def bases(*revisions: str) -> list[str]:
+        return (
+            _git(campaign.parent, "merge-base", "--all", *revisions, check=False).decode().split()
+        )
+
+    nearest = bases("HEAD", "MERGE_HEAD")[:2]
+    revisions = bases(*nearest)[:1] + nearest if len(nearest) == 2 else []
+    versions = [_version(campaign, revision) for revision in revisions]
+    return common_ancestor(campaign.name, versions) if len(versions) == 3 else b""
+
+
+def _is_as_left(current: bytes, versions: list[bytes], merged: bytes) -> bool:
+    """Whether nobody has typed or recorded anything in the file since the merge stopped."""
+
+    def lines(data: bytes) -> list[bytes]:
+        # The records that a merge adds get new ids each time.
+        return re.sub(rb'(?m)^id = ".*"', b"", _MARK.sub(b"", data)).splitlines()
+
+    if _MARK.search(current):
+        return {*lines(current)} <= {line for data in (*versions, merged) for line in lines(data)}
+    return lines(current) == lines(merged)
+
+
+def _check_still_ours(campaign: Path, current: bytes, versions: list[bytes]) -> None:
+    """A file that has nothing of theirs yet can be merged as our side, whatever it has gained."""
+    base, ours, theirs = ({*data.splitlines()} for data in versions)
+    their_ids = {line for line in theirs - ours - base if line.startswith(b"id = ")}
+    untouched = current.splitlines() == versions[1].splitlines()
+    if not untouched and (_MARK.search(current) or not their_ids - {*current.splitlines()}):
         raise SatError(
-            f"{campaign} was edited since the merge stopped. To keep it as it is: git add "
-            f"{campaign}. To start again: git checkout --merge {campaign}"
+            f"{campaign} was edited since the merge stopped. Finish it by hand, then: git add "
+            f"{campaign}. Or, to drop those edits: git checkout --ours {campaign} && sat merge"
         )
 
 

@@ -10,6 +10,7 @@ from satcli.ledger.kinds import COMMON, FIELDS
 from satcli.ledger.names import fold
 from satcli.ledger.records import Record
 from satcli.ledger.shapes import Mismatch, Shape, complaint, known_key
+from satcli.ledger.values import SHEET
 from satcli.rules.limits import NESTING
 from satcli.store.document import Document, Piece
 from satcli.store.problems import (
@@ -79,9 +80,7 @@ class StoredHistory:
         if len(records) < len(read):
             raise BadFile(document.name, self.problems())
         for piece in pieces if faults else ():
-            for single in document.records(piece):
-                for warning in self._examine(single, serious=False):
-                    self._warn(located(document.name, warning))
+            self._warn_of(piece)
         return records
 
     def looks_sound(self) -> bool:
@@ -89,7 +88,11 @@ class StoredHistory:
         document, pieces = self._document, self._document.pieces
         suspects = [piece for piece in pieces if not piece.plain]
         suspects += [document.record_at(last, last.end - 1) for last in pieces[-1:]]
-        return not any(salvage(document.text(suspect))[1] for suspect in suspects)
+        if any(salvage(document.text(suspect))[1] for suspect in suspects):
+            return False
+        for last in suspects[-1:]:
+            self._warn_of(last)
+        return True
 
     def problems(self) -> list[Problem]:
         found: list[Problem] = []
@@ -99,6 +102,11 @@ class StoredHistory:
                 if len(found) > MOST_PROBLEMS:
                     return found
         return found
+
+    def _warn_of(self, piece: Piece) -> None:
+        for single in self._document.records(piece):
+            for warning in self._examine(single, serious=False):
+                self._warn(located(self._document.name, warning))
 
     def _examine(self, single: Piece, serious: bool) -> list[Problem]:
         """The problems of one record, or if it has none, the warnings."""
@@ -143,7 +151,7 @@ def read_record(table: dict[str, Any], faults: list[tuple[str, str]]) -> Record 
             serious.append((spelling, TOO_DEEP))
         else:
             stored[spelling] = value
-            if fold(str(kind)) in FIELDS and (warning := typo_warning(spelling, shapes)):
+            if fold(str(kind)) in FIELDS and (warning := _stray(spelling, shapes)):
                 faults.append((spelling, warning))
     for key, example in _NEEDED.items():
         if not stored.get(key):
@@ -161,6 +169,12 @@ def _shapes(kind: str) -> dict[str, tuple[str, Shape]]:
     """With each key itself, for records to share rather than hold a copy each."""
     shapes = {key: (key, field.shape) for key, field in FIELDS.get(kind, COMMON).items()}
     return shapes | {"changes": ("changes", CHANGES)}
+
+
+def _stray(key: str, known: Iterable[str]) -> str:
+    if known_key(key, SHEET):
+        return f'"{key}" has no effect in a record. Move it up, under a [characters.NAME] header.'
+    return typo_warning(key, known)
 
 
 def _depth(values: Iterable[Any]) -> int:

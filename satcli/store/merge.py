@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import count
 from typing import NamedTuple
 
+from satcli.errors import SatError
 from satcli.ledger import merge as ledger
-from satcli.ledger.records import Record, revised
+from satcli.ledger.records import Record, revised, switches
 from satcli.store.document import join
 from satcli.store.journal import new_id, stamped
-from satcli.store.merge_top import comments_in, merge_untracked, with_comments
+from satcli.store.merge_comments import comments_in, merge_comments
+from satcli.store.merge_top import merge_untracked
 from satcli.store.problems import parse
 from satcli.store.rewrite import rewrite
 from satcli.store.snapshot import Snapshot, check_top, load, record_text
@@ -77,6 +80,15 @@ def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outco
     )
 
 
+def common_ancestor(name: str, versions: Sequence[bytes]) -> bytes:
+    """What to merge from, when branches have two nearest ancestors: those merged, if they agree."""
+    with suppress(SatError):
+        outcome = merge_files(name, versions)
+        if not outcome.conflicts:
+            return outcome.data
+    return versions[0]
+
+
 def _blocks(snapshot: Snapshot, parsed: dict[str, _Block]) -> dict[str, _Block]:
     """Each record's text by its id. What the versions share is parsed once."""
     blocks: dict[str, _Block] = {}
@@ -130,7 +142,7 @@ def _merge(
     merged = ledger.merge(branches, ledger.Branch(so_far, records), prefer_theirs, stamp)
     state = so_far._replace(values=merged.values, labels={**theirs.state.labels, **so_far.labels})
     rewrite(editor, reader.entries, so_far, state)
-    with_comments(editor, snapshots)
+    merge_comments(editor, [snapshot.document.top for snapshot in snapshots])
     check_top(name, editor.text, state)
     added = "\n".join(map(record_text, merged.records))
     return _Version(editor.text, blocks, added, conflicts + merged.conflicts)
@@ -140,7 +152,10 @@ def _merge_blocks(
     histories: Sequence[dict[str, _Block]], runs: int, prefer_theirs: bool, conflicts: list[str]
 ) -> dict[str, _Block]:
     base, ours, theirs = histories
-    order = ledger.interleave(list(base), list(ours), list(theirs))
+    # A record that one side deleted stays if the other has undone or amended it since.
+    new = (block for side in (ours, theirs) for key, block in side.items() if key not in base)
+    named = {other for block in new for other in switches(block.record)}
+    order = ledger.interleave([key for key in base if key not in named], list(ours), list(theirs))
     last_of_ours = next((key for key in reversed(order) if key in ours), None)
     blocks = {}
     run = 0 if last_of_ours else runs

@@ -1,21 +1,19 @@
-"""Merging what only people write at the top: rules, tables, macros, unknown keys and comments."""
+"""Merging what only people write at the top: rules, tables, scenes, macros and unknown keys."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from satcli.ledger.merge import interleave
-from satcli.ledger.names import fold
 from satcli.ledger.shapes import shown
 from satcli.ledger.state import State
-from satcli.ledger.values import Path, is_named, shape_at
-from satcli.store.editor import Editor, Verbatim, is_gap
+from satcli.ledger.values import Path, is_named, owner, shape_at
+from satcli.store.editor import Editor, Verbatim
 from satcli.store.literals import literal
 from satcli.store.problems import salvage
 from satcli.store.reader import Reader
 from satcli.store.rewrite import rewrite, spelled
 from satcli.store.snapshot import Snapshot
-from satcli.store.statements import Keys, Statement, statements
+from satcli.store.statements import Keys
+from satcli.store.three_way import Clash, same, three_way
 from satcli.store.top import read_top
 
 
@@ -24,78 +22,109 @@ class _Leaf(NamedTuple):
     value: Any
 
 
-class _Comment(NamedTuple):
-    """`anchor` is the statement that it ends, is inside or stands above."""
-
-    text: str
-    span: tuple[int, int]
-    anchor: tuple[Path, int] | None
-    trailing: bool
+_Leaves = dict[Path, _Leaf]
 
 
 def merge_untracked(
     editor: Editor, snapshots: Sequence[Snapshot], prefer_theirs: bool, conflicts: list[str]
 ) -> tuple[State, Reader]:
     """Bring their edits into the editor, which holds our top. Returns what that now says."""
-    base, ours, theirs = (dict(_untracked(snapshot.reader)) for snapshot in snapshots)
+    base, ours, theirs = sides = [dict(_untracked(snapshot.reader)) for snapshot in snapshots]
+    _spare_disputed_sheets(snapshots, sides)
+    merged = _merged(base, ours, theirs, theirs if prefer_theirs else ours, conflicts)
     _add_their_sheets(editor, *snapshots)
-    source = snapshots[2].editor()
-    edits = []
-    for path in {**theirs, **base}:
-        was, our, their = (
-            side[path].value if path in side else None for side in (base, ours, theirs)
-        )
-        if repr(their) in (repr(was), repr(our)):
-            continue
-        value = their
-        if repr(our) != repr(was):
-            value = _merged_list(was or [], our, their)
-            if value is None:
-                conflicts.append(
-                    f"{'.'.join(path)} was set to {_words(our)} on our side and {_words(their)} "
-                    "on theirs."
-                )
-                value = their if prefer_theirs else our
-        if value is not our:
-            edits.append((path, value))
+    held = dict(_untracked(snapshots[1].reader))
     # Removals first: a table's rows may be giving way to a list of the same name.
-    for path, value in sorted(edits, key=lambda edit: edit[1] is not None):
-        if value is None:
-            editor.remove(ours[path].keys)
-            if path[0] != "characters":
-                editor.remove_if_empty(ours[path].keys[:-1])
-            continue
-        keys = theirs[path].keys
-        holder = source.holder(keys)
-        if value is theirs[path].value and holder and holder.path == keys:
-            value = Verbatim(value, source.text[slice(*holder.value)])
-        editor.set(spelled(_read(editor)[1].entries, path, keys), value)
+    for path in (path for path in held if path not in merged):
+        editor.remove(held[path].keys)
+        if (
+            len(path) > 1
+            and not any(other[:-1] == path[:-1] for other in merged)
+            and not owner(path)
+        ):
+            editor.remove_if_empty(held[path].keys[:-1])
+    source = snapshots[2].editor()
+    for path, leaf in merged.items():
+        if path not in held or not same(leaf.value, held[path].value):
+            keys = spelled(_read(editor)[1].entries, path, leaf.keys)
+            editor.set(keys, _as_written(leaf, source if leaf is theirs.get(path) else None))
     return _read(editor)
 
 
-def with_comments(editor: Editor, snapshots: Sequence[Snapshot]) -> None:
-    """Add the comments that either side wrote, and take out those that either deleted."""
-    base, ours, theirs = (list(_comments(snapshot.document.top)) for snapshot in snapshots)
-    was, our, their = (Counter(comment.text for comment in side) for side in (base, ours, theirs))
-    for text in was | our | their:
-        changes = our[text] - was[text], their[text] - was[text]
-        wanted = was[text] + (
-            sum(changes) if changes[0] * changes[1] <= 0 else max(changes, key=abs)
+def _merged(
+    base: _Leaves, ours: _Leaves, theirs: _Leaves, preferred: _Leaves, conflicts: list[str]
+) -> _Leaves:
+    merged: _Leaves = {}
+    clashes: dict[Path, str] = {}
+    for path in {**ours, **theirs}:
+        was, our, their = (
+            side[path].value if path in side else None for side in (base, ours, theirs)
         )
-        held = [comment for comment in _comments(editor.text) if comment.text == text]
-        for comment in held[max(wanted, 0) :][::-1]:
-            _erase(editor, comment)
-    missing = (our | their) - (was - our) - (was - their)
-    missing -= Counter(comment.text for comment in _comments(editor.text))
-    placed = {(comment.text, comment.anchor) for comment in _comments(editor.text)}
-    for comment in [*theirs, *ours]:
-        if missing[comment.text] > 0 and (comment.text, comment.anchor) not in placed:
-            missing[comment.text] -= 1
-            _write(editor, comment)
+        try:
+            value = three_way(was, our, their)
+        except Clash:
+            clashes[path] = f"was set to {_words(our)} on our side and {_words(their)} on theirs"
+            continue
+        leaf = theirs[path] if value is their and path in theirs else ours.get(path)
+        if value is not None and leaf:
+            merged[path] = leaf if leaf.value is value else leaf._replace(value=value)
+    for path in _parents(merged) & merged.keys():
+        if merged[path].value == {}:
+            del merged[path]
+        else:
+            clashes[path] = "is a table on one side only"
+    for path in _broken_tables(merged, clashes):
+        clashes = {other: words for other, words in clashes.items() if other[:2] != path}
+        clashes[path] = "was changed on both sides, in ways that do not fit together"
+    for path, words in clashes.items():
+        conflicts.append(f"{'.'.join(path)} {words}.")
+        merged = {other: leaf for other, leaf in merged.items() if other[: len(path)] != path}
+        merged |= {other: leaf for other, leaf in preferred.items() if other[: len(path)] == path}
+    return merged
 
 
-def comments_in(text: str) -> list[str]:
-    return [comment.text for comment in _comments(text)]
+def _parents(leaves: _Leaves) -> set[Path]:
+    return {path[:length] for path in leaves for length in range(len(path))}
+
+
+def _broken_tables(merged: _Leaves, clashes: dict[Path, str]) -> list[Path]:
+    """Random tables whose merged rows have gaps or overlaps, or would have without a clash."""
+    data: dict[str, Any] = {}
+    disputed = [path[:2] for path in clashes if path[0] == "tables" and len(path) > 2]
+    for path, leaf in merged.items():
+        if path[0] == "tables" and not any(path[:length] in clashes for length in range(len(path))):
+            table = data
+            for key in path[:-1]:
+                table = table.setdefault(key, {})
+            table[path[-1]] = leaf.value
+    reader = Reader()
+    read_top(data, reader)
+    return list(dict.fromkeys([*disputed, *(keys[:2] for keys, _ in reader.problems)]))
+
+
+def _spare_disputed_sheets(snapshots: Sequence[Snapshot], sides: Sequence[_Leaves]) -> None:
+    """A sheet that one side deleted and the other changed is kept, so its own keys are too."""
+
+    def sheet(side: int, who: str) -> list[dict[Path, Any]]:
+        both = snapshots[side].state.values, sides[side]
+        return [{path: v for path, v in values.items() if owner(path) == who} for values in both]
+
+    for deleter, keeper in ((1, 2), (2, 1)):
+        gone = snapshots[0].state.characters.keys() - snapshots[deleter].state.characters.keys()
+        for who in gone & snapshots[keeper].state.characters.keys():
+            if sheet(keeper, who) != sheet(0, who):
+                sides[deleter].update(sheet(0, who)[1])
+
+
+def _as_written(leaf: _Leaf, source: Editor | None) -> Any:
+    """A value in the layout that its side gave it. A merged text keeps its lines."""
+    holder = source.holder(leaf.keys) if source else None
+    if source and holder and holder.path == leaf.keys:
+        return Verbatim(leaf.value, source.text[slice(*holder.value)])
+    if isinstance(leaf.value, str) and "\n" in leaf.value:
+        lines = "\n".join(literal(line)[1:-1] for line in leaf.value.split("\n"))
+        return Verbatim(leaf.value, f'"""\n{lines}"""')
+    return leaf.value
 
 
 def _add_their_sheets(editor: Editor, base: Snapshot, ours: Snapshot, theirs: Snapshot) -> None:
@@ -127,75 +156,15 @@ def _untracked(reader: Reader) -> Iterator[tuple[Path, _Leaf]]:
         path = canonical.get(keys, path)
         if path == ("history",):
             return
-        if isinstance(value, dict):
+        is_own = keys not in canonical or path[:1] in (("tables",), ("macros",), ("scenes",))
+        if isinstance(value, dict) and (value or not is_own):
             for key, item in value.items():
                 yield from walk((*path, key), (*keys, key), item)
-        elif (
-            not (keys in canonical and (shape_at(path) or is_named(path[:-1])))
-            or path[0] == "tables"
-        ):
+        elif is_own or not (shape_at(path) or is_named(path[:-1])):
             yield path, _Leaf(keys, value)
 
     return walk((), (), reader.entries[()].value)
 
 
-def _merged_list(base: Any, ours: Any, theirs: Any) -> list[Any] | None:
-    """Both sides' additions to a list, and both sides' removals."""
-    if not all(isinstance(side, list) for side in (base, ours, theirs)):
-        return None
-    items: dict[str, Any] = {}
-    sides = []
-    for side in (base, ours, theirs):
-        seen: Counter[str] = Counter()
-        keys = []
-        for item in side:
-            seen[literal(item)] += 1
-            keys.append(f"{seen[literal(item)]} {literal(item)}")
-            items[keys[-1]] = item
-        sides.append(keys)
-    return [items[key] for key in interleave(*sides)]
-
-
 def _words(value: Any) -> str:
     return "nothing" if value is None else shown(value)
-
-
-def _anchors(text: str) -> Iterator[tuple[Statement, tuple[Path, int] | None]]:
-    """Each statement with a name that holds across versions: its path and which such it is."""
-    seen: Counter[Path] = Counter()
-    for statement in statements(text):
-        path = tuple(fold(key).replace("-", "_") for key in statement.path)
-        seen[path] += 1
-        yield statement, (path, seen[path]) if path else None
-
-
-def _comments(text: str) -> Iterator[_Comment]:
-    waiting: list[tuple[int, int]] = []
-    for statement, anchor in _anchors(text):
-        if not is_gap(text, statement):
-            waiting += statement.comments
-        if anchor:
-            for start, end in waiting:
-                trailing = start >= max(statement.start, statement.value[1])
-                yield _Comment(text[start:end].rstrip(), (start, end), anchor, trailing)
-            waiting = []
-    yield from (_Comment(text[a:b].rstrip(), (a, b), None, False) for a, b in waiting)
-
-
-def _erase(editor: Editor, comment: _Comment) -> None:
-    start, end = comment.span
-    before = editor.text[:start].rstrip(" \t")
-    alone = before.endswith("\n") or not before
-    editor.splice(len(before), editor.text.index("\n", end) + 1 if alone else end, "")
-
-
-def _write(editor: Editor, comment: _Comment) -> None:
-    anchors = list(_anchors(editor.text))
-    home = next((s for s, anchor in anchors if anchor and anchor == comment.anchor), None)
-    gap = next((s.start for s, _ in anchors if is_gap(editor.text, s)), len(editor.text))
-    if home and comment.trailing and not home.comments:
-        end = len(editor.text[: home.end].rstrip())
-        editor.splice(end, end, f"  {comment.text}")
-    else:
-        at = home.start if home else gap
-        editor.splice(at, at, f"{comment.text}\n")

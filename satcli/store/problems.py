@@ -43,7 +43,10 @@ _CAUSES = (
         r"^[^=]*=\s*(True|False|TRUE|FALSE)\b",
         "TOML writes true and false in small letters. Change it.",
     ),
-    (r"^[^=]*=\s*[^\W\d]", 'Text needs quotes around it, as in name = "Magena". Add them.'),
+    (
+        r"^[^=]*=\s*[^\W\d]",
+        'Text needs quotes, as in name = "Magena", and a number digits, as in fin = 1.',
+    ),
     (
         r"^\s*[^\s\[][^=]*$",
         "This is not of the form key = value. Correct it, or put # in front to make it a comment.",
@@ -128,7 +131,7 @@ def _fault(source: str) -> Problem | None:
         if "recursion" in str(error):
             return Problem(line, TOO_DEEP)
         shown = lines[line - 1].rstrip("\r")[:500]
-        reason = re.sub(r" at line \d+ column \d+", "", str(error)).split("\n")[0]
+        reason = re.sub(r"^ValueError: | at line \d+ column \d+", "", str(error)).split("\n")[0]
         general = f"This is not valid TOML: {reason}. Check its quotes, commas and brackets."
         causes = _CAUSES if line == 1 else _CAUSES[:3]
         return Problem(line, next((say for sign, say in causes if re.search(sign, shown)), general))

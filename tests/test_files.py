@@ -166,6 +166,8 @@ def test_every_problem_is_told_at_once_with_its_line(empty):
         ("a = " + "{a=" * 33 + "1" + "}" * 33, "limit of 32"),
         ("[" + "a." * 5000 + "a]", "limit of 32"),
         ("a." * 5000 + "a = 1", "limit of 32"),
+        ("a." * 40 + "a = 1", "limit of 32"),
+        (RECORD.format("a") + "a = " + "[" * 40 + "]" * 40, "limit of 32"),
         ("characters = 3", "must be a table"),
         ("[history]\nid = 'a'", "[[history]] of its own"),
         ("name = 'a'\rformat = 1\r", "line ends"),

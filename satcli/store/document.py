@@ -13,9 +13,9 @@ NEXT_RECORD = b"\n[[history]]"
 GAP = f"[[history]] # {os.urandom(8).hex()}\n"
 """Stands in the top for each run of records. No file has this line by chance."""
 
-# A line that satcli would not have written in the history. The exceptions are the next record's
-# header, and the indented lines of a list of changes.
-_ODD_LINE = re.compile(rb"\n[\[<=>| \t](?!\[history\]\]\r?\n| \{)")
+# A line that starts like a header or a conflict mark, and is not just the next record's header.
+# One class of characters comes first because that is several times quicker to search for.
+_ODD_LINE = re.compile(rb"\n[\[<=>| \t](?:(?<![ \t])(?!\[history\]\]\r?\n)|(?<=[ \t])[ \t]*\[)")
 _ODD_QUOTES = (b'"""', b"'''", "= “".encode())
 
 

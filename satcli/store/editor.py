@@ -37,6 +37,14 @@ class Editor:
             else:
                 self._add_pair(path, text)
 
+    def add_table(self, path: Keys, table: dict[str, Any]) -> None:
+        """A new table, under a header of its own unless it has to go inside an inline one."""
+        if self.holder(path):
+            self.set(path, table)
+        else:
+            pairs = "".join(f"{dotted([key])} = {literal(value)}\n" for key, value in table.items())
+            self._add_section(path, f"[{dotted(path)}]\n{pairs}")
+
     def remove(self, path: Keys) -> None:
         """Comments on the lines that go are kept."""
         holder = self.holder(path)

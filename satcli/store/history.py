@@ -23,7 +23,7 @@ from satcli.store.problems import (
     salvage,
 )
 from satcli.store.reader import typo_warning
-from satcli.store.statements import line_of
+from satcli.store.statements import line_of, statements
 
 # Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
 _CHUNK = 16_000
@@ -91,6 +91,8 @@ class StoredHistory:
         if any(salvage(document.text(suspect))[1] for suspect in suspects):
             return False
         for last in suspects[-1:]:
+            if any(statement.depth > NESTING for statement in statements(document.text(last))):
+                return False
             self._warn_of(last)
         return True
 

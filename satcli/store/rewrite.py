@@ -24,14 +24,14 @@ def spelled(entries: Mapping[Path, Entry], path: Path, own: Keys = ()) -> Keys:
 def rewrite(editor: Editor, entries: Mapping[Path, Entry], old: State, new: State) -> None:
     """`entries` is how the editor's text spells `old`."""
     before, after = old.characters, new.characters
-    for who in before.keys() - after.keys():
+    # From the bottom up, so that the editor has little to read again.
+    for who in (who for who in reversed(before) if who not in after):
         for keys, _ in entries["characters", who].spelled:
             editor.remove(keys)
     for who in (who for who in after if who not in before):
-        for key in SHEET:
-            value = new.values.get(on_sheet(who, key), 0)
-            if value or key in _ALWAYS:
-                editor.set(spelled(entries, on_sheet(who, key)), value)
+        sheet = {key: new.values.get(on_sheet(who, key), 0) for key in SHEET}
+        keys = spelled(entries, on_sheet(who))
+        editor.add_table(keys, {key: v for key, v in sheet.items() if v or key in _ALWAYS})
     for path in {**new.values, **old.values}:
         who, value = owner(path), new.values.get(path)
         done = who and (who not in after or (who not in before and not is_named(path)))

@@ -13,7 +13,8 @@ Keys = tuple[str, ...]
 
 _BASIC = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _PART = rf"""[A-Za-z0-9_-]+|{_BASIC}|'[^'\n]*'"""
-_KEY = rf"(?:{_PART})(?:[ \t]*\.[ \t]*(?:{_PART})){{0,{NESTING}}}"
+# A longer key is read only far enough to show that it is too deep.
+_KEY = rf"(?:{_PART})(?:[ \t]*\.[ \t]*(?:{_PART})){{0,{NESTING + 1}}}"
 _START = re.compile(
     rf"[ \t]*(?:(?P<open>\[\[?)[ \t]*(?P<header>{_KEY})[ \t]*[].]|(?P<key>{_KEY})[ \t]*[=.][ \t]*)"
 )

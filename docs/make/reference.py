@@ -7,7 +7,7 @@ import satcli.cli.main  # noqa: F401 - registers the root command
 from satcli.cli import registry
 from satcli.ledger import kinds, values
 from satcli.ledger.changes import CHANGE
-from satcli.ledger.shapes import NUMBER, Field, Group, ListOf, MapOf, Moment, Shape, Text
+from satcli.ledger.shapes import Field, Group, ListOf, MapOf, Moment, Shape, Text
 from satcli.store.top import CAMPAIGN
 
 _MADE = "<!-- Made by `python docs/make` from the program. Do not edit. -->\n"
@@ -88,8 +88,7 @@ def _holds(shape: Shape) -> str:
     short = {ListOf: "a list", MapOf: "a table", Group: "a table", Moment: "a date and time"}
     if isinstance(shape, Text) and not hasattr(shape, "words"):
         return "text"
-    wants = "a whole number" if shape is NUMBER else shape.wants
-    return short.get(type(shape)) or wants.removeprefix("a whole number from ")
+    return short.get(type(shape)) or shape.wants.removeprefix("a whole number from ")
 
 
 def _table(headings: list[str], rows: Iterable[list[str]]) -> str:

@@ -38,13 +38,13 @@ class Record(Mapping[str, Any]):
         return self._stored["kind"]  # type: ignore[no-any-return]
 
     def __getitem__(self, key: str) -> Any:
+        if key in self._fields:
+            return self._stored[key] if key in self._stored else self._fields[key].shape.empty()
         if key in ("undone", "amended"):
             return self._fate == key
-        if key in self._stored:
-            return self._stored[key]
         if key == "changes":
             return [change.as_dict() for change in self._changes]
-        return self._fields[key].shape.empty()
+        return self._stored[key]
 
     def __iter__(self) -> Iterator[str]:
         return iter({**self._fields, **self._stored, "changes": 0, "undone": 0, "amended": 0})

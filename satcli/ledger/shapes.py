@@ -95,7 +95,7 @@ class Key(Text):
     wants = "a name in quotes"
 
     def read(self, value: Any) -> str:
-        return fold(Text.read(self, value))
+        return fold(value if type(value) is str and len(value) < 100 else super().read(value))
 
 
 class OneOf(Key):
@@ -132,6 +132,9 @@ class ListOf(Shape):
     def read(self, value: Any) -> list[Any]:
         if not isinstance(value, list):
             raise Mismatch
+        # Most of a history's values are faces, and checking them one by one shows in `verify`.
+        if self.item is NUMBER and {*map(type, value)} == {int}:
+            return value
         return list(map(self.item.read, value))
 
     def empty(self) -> list[Any]:
@@ -185,7 +188,8 @@ RISK = Whole(1, 5)
 RATING = Whole(0, 9)
 RANK = Whole(0, 999)
 COUNT = Whole(0, 1_000_000)
-NUMBER = Whole(-(10**18), 10**18)
+NUMBER = Whole(-(2**63), 2**63 - 1)
+NUMBER.wants = "a whole number"
 
 
 def known_key(spelling: str, keys: Iterable[str]) -> str | None:

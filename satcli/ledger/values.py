@@ -1,6 +1,7 @@
 """The values at the top of the file that records may change, each at a path."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from satcli.ledger.shapes import (
@@ -102,6 +103,7 @@ def field_of(path: Path) -> str:
     return path[2] if path[0] == "characters" else path[1]
 
 
+@lru_cache(maxsize=4096)
 def shape_at(path: Path) -> Shape | None:
     """The shape of a value, or None for a path that this version does not know."""
     match path:

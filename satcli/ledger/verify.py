@@ -63,7 +63,7 @@ def faults(record: Record) -> list[str]:
     listed = own_changes(record)
     before = {c.path: c.old for c in listed if c.old is not None}
     expected = effects(record, before)
-    if expected is not None and _plain(expected) != _plain(listed):
+    if expected not in (None, listed) and _plain(expected or ()) != _plain(listed):
         reasons.append("its changes to the sheets are not the ones that follow from it")
     return reasons
 
@@ -84,6 +84,8 @@ def _roll_faults(record: Record) -> list[str]:
 def _switch_faults(record: Record, earlier: Mapping[str, list[Change]]) -> list[str]:
     """An undo moves all dice and points, and may leave alone what was set again since."""
     switched = switches(record)
+    if not switched and not any(change.of for change in changes_of(record)):
+        return []
     listed: dict[str, list[Change]] = {other: [] for other in switched}
     for change in changes_of(record):
         if change.of:

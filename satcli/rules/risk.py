@@ -166,7 +166,8 @@ class _Pool:
         if not question.allowed:
             return []
         places = self._choose(question)
-        check_pick(question, places)
+        if places is not question.automatic:
+            check_pick(question, places)
         return sorted(places)
 
     def _reroll(self, step: str, places: list[int], purpose: str) -> None:

@@ -117,6 +117,15 @@ def test_records_in_any_spelling_and_place_are_read_in_order(empty, seed):
     assert all(block.partition("# '''")[0] in empty.text() for block in blocks)
 
 
+def test_records_under_headers_in_another_case_keep_their_order(empty):
+    headers = ["History", "history", "history", "HISTORY", "history"]
+    empty.path.write_text(
+        "".join(RECORD.format(n).replace("history", h) for n, h in enumerate(headers))
+    )
+    empty.sat("note new")
+    assert [record["id"] for record in empty.objects("log")][:-1] == list("01234")
+
+
 def test_an_inline_history_becomes_blocks(empty):
     empty.path.write_text('history = [{ id = "a", at = 2026-12-01, kind = "omen", sign = "crow" }]')
     assert "each under [[history]]" in empty.run("note new").err

@@ -94,12 +94,10 @@ def build(path: str = "") -> Any:
     app = typer.Typer(add_completion=not path, rich_markup_mode=None)
     examples = "".join(f"\n  {example}" for example in spec.examples)
     # \b keeps click from filling a paragraph.
-    epilog = f"{spec.more_help}\n\n\b\nExample{'s' * (len(spec.examples) > 1)}:{examples}".strip(
-        "\n"
-    )
+    heading = "\b\nExamples:" if len(spec.examples) > 1 else "\b\nExample:"
     settings: dict[str, Any] = {
         "help": spec.function.__doc__,
-        "epilog": epilog,
+        "epilog": f"{spec.more_help}\n\n{heading}{examples}".strip("\n"),
         "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
     }
     if below(path):
@@ -134,11 +132,9 @@ class _Group(TyperGroup):
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
-        if (
-            "-s" in args
-            and args.count("-s") + args.count("--skill") > 1
-            and not ctx.resilient_parsing
-        ):
+        # The parser would keep the last in silence, and since -u may be repeated, people try.
+        skills = args.count("-s") + args.count("--skill")
+        if skills > 1 and self.name in ("roll", "odds", "amend") and not ctx.resilient_parsing:
             raise UsageError("A Risk roll takes one skill. Keep one -s.")
         try:
             return super().parse_args(ctx, [LITERAL * bool(_TEXT.match(a)) + a for a in args])

@@ -77,7 +77,7 @@ def merge_from_index(campaign: Path, prefer: str) -> Outcome:
         )
     if not {2, 3} <= stages:
         raise SatError(f"One side deleted {campaign}. To keep it: git add {campaign}")
-    versions = [_version(target, f":{stage}") for stage in (1, 2, 3)]
+    versions = [_version(target, f":{n}") if n in stages else b"" for n in (1, 2, 3)]
     if _MARK.search(versions[0]):
         versions[0] = _ancestor_of_criss_cross(target) or versions[0]
     with disk.locked(target):
@@ -95,10 +95,10 @@ def merge_from_index(campaign: Path, prefer: str) -> Outcome:
     return outcome
 
 
-def _version(campaign: Path, revision: str) -> bytes:
-    """With the line ends of the working copy. Empty if the file was not there."""
+def _version(campaign: Path, revision: str, *, must_exist: bool = True) -> bytes:
+    """With the line ends of the working copy."""
     name = f"{revision}:./{campaign.name}"
-    return _git(campaign.parent, "cat-file", "--filters", name, check=False)
+    return _git(campaign.parent, "cat-file", "--filters", name, check=must_exist)
 
 
 def _ancestor_of_criss_cross(campaign: Path) -> bytes:
@@ -111,7 +111,7 @@ def _ancestor_of_criss_cross(campaign: Path) -> bytes:
 
     nearest = bases("HEAD", "MERGE_HEAD")[:2]
     revisions = bases(*nearest)[:1] + nearest if len(nearest) == 2 else []
-    versions = [_version(campaign, revision) for revision in revisions]
+    versions = [_version(campaign, revision, must_exist=False) for revision in revisions]
     return common_ancestor(campaign.name, versions) if len(versions) == 3 else b""
 
 

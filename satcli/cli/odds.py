@@ -30,7 +30,7 @@ def odds(
     party: Annotated[bool, option("--party", help="A grid for the whole party.")] = False,
 ) -> None:
     """Show the exact odds of a roll. Nothing is recorded."""
-    call.read()
+    call.journal(or_personal=True)
     words, options = (words or [], dict(flags)) if party else expand(call, words or [], flags)
     options = {key: value for key, value in options.items() if key not in _NO_BEARING}
     state = call.state()

@@ -135,8 +135,10 @@ def _moving(lookback: Lookback, targets: Sequence[Record]) -> list[Record]:
     records = [lookback.get(record_id) for record_id in sorted(wanted, key=lookback.age)]
     leaving = [r for r in records if not wanted[r.id] and not fate_of(r)]
     returning = [r for r in records[::-1] if wanted[r.id] and fate_of(r)]
-    for record in returning:
-        _check_no_rival(lookback, record, wanted)
+    if rolls := [record for record in returning if record.get("seed")]:
+        kin = [other for other in lookback.history.mentioning("amends") if other.get("amends")]
+        for roll in rolls:
+            _check_no_rival(lookback, roll, kin, wanted)
     return leaving + returning
 
 
@@ -153,12 +155,14 @@ def _write_offs(state: State, lookback: Lookback, moving: Sequence[Record]) -> l
     return list(found.values())
 
 
-def _check_no_rival(lookback: Lookback, record: Record, wanted: dict[str, bool]) -> None:
-    """A roll and its amendments are one roll, so only one of them may be in play."""
-    if not record.get("seed"):
-        return
+def _check_no_rival(
+    lookback: Lookback, record: Record, kin: Sequence[Record], wanted: dict[str, bool]
+) -> None:
+    """A roll and its amendments are one roll, so only one of them may be in play.
+
+    `kin` is every amendment in the history.
+    """
     family = {record.id}
-    kin = [other for other in lookback.history.mentioning("amends") if other.get("amends")]
     for other in [*kin[::-1], *kin]:
         if family & {other.id, other["amends"]}:
             family |= {other.id, other["amends"]}

@@ -86,7 +86,11 @@ def merge_from_index(campaign: Path, prefer: str) -> Outcome:
             outcome = merge_files(str(campaign), versions, prefer)
         except SatError as error:
             raise SatError(f"{error}\n{_MEND_FIRST}") from None
-        if not _is_as_left(current, versions, merge_files(str(campaign), versions).data):
+        # Without a conflict, a preference changes nothing.
+        unsettled = (
+            merge_files(str(campaign), versions) if prefer and outcome.conflicts else outcome
+        )
+        if not _is_as_left(current, versions, unsettled.data):
             _check_still_ours(campaign, current, versions)
             outcome = merge_files(str(campaign), [versions[0], current, versions[2]], prefer)
         disk.replace(target, [outcome.data], current)

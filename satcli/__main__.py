@@ -4,8 +4,8 @@ import gc
 
 
 def main() -> None:
-    # A command makes few cycles and soon ends. Looking for them, while the modules load and again
-    # on the way out, takes a tenth of a roll's time.
+    # A command makes few cycles and soon ends, so looking for them often, and again on the way
+    # out, is time wasted.
     gc.set_threshold(500_000)
     from satcli.cli import main
 

@@ -8,7 +8,7 @@ import typer
 
 from satcli.cli.call import shared_options
 from satcli.errors import SatError
-from satcli.ledger import names
+from satcli.ledger import characters, names
 from satcli.ledger.state import State
 from satcli.rules.obstacle import DIFFICULTIES, SETBACKS
 from satcli.rules.risk import ATTRIBUTES
@@ -70,7 +70,7 @@ ROLL_WORDS = completer(_roll_words)
 TABLES = completer(lambda state, typed: state.tables)
 SCENES = completer(lambda state, typed: state.scenes)
 SKILLS = on_sheet("skills")
-RANKED = on_sheet("skills", "traits", "connections")
+RANKED = on_sheet(*characters.RANKED)
 HELD_SETBACKS = on_sheet("setbacks")
 KNOWN_SETBACKS = among(SETBACKS)
 DIFFICULTY_NAMES = among([name.lower() for name in DIFFICULTIES.values()])

@@ -63,9 +63,7 @@ class Editor:
                 self.remove(header.path)
 
     def holder(self, path: Keys) -> Statement | None:
-        """The pair whose value is at this path, or has it inside."""
-        pairs = (s for s in self.statements if s.kind == "pair")
-        return next((s for s in pairs if path[: len(s.path)] == s.path), None)
+        return next((statement for statement in self.statements if statement.holds(path)), None)
 
     def splice(self, start: int, end: int, text: str) -> None:
         """Replace a span. The statements are read again from its section on."""

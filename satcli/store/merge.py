@@ -70,13 +70,13 @@ def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outco
     newline = ours.document.newline
     run_bytes = [b"\n".join(map(str.encode, run)).replace(b"\n", newline.encode()) for run in runs]
     parts = join(_marked(merged.top, other.top, newline), run_bytes, appended, newline)
-    base, our_count, their_count = (set(history) for history in histories)
+    base, our_ids, their_ids = (set(history) for history in histories)
     return Outcome(
         b"".join([ours.mark, *parts]),
         merged.conflicts,
         merged[:3] != other[:3],
-        len(our_count - base),
-        len(their_count - base - our_count),
+        len(our_ids - base),
+        len(their_ids - base - our_ids),
     )
 
 

@@ -129,15 +129,10 @@ def _as_written(leaf: _Leaf, source: Editor | None) -> Any:
 
 def _add_their_sheets(editor: Editor, base: Snapshot, ours: Snapshot, theirs: Snapshot) -> None:
     """First, so that keys of their own on a new sheet or skill have somewhere to go."""
-    new = {
-        path: value
-        for path, value in theirs.state.values.items()
-        if path[0] == "characters"
-        and path not in base.state.values
-        and path not in ours.state.values
-        and path[1] not in ours.state.characters
-        and path[1] not in base.state.characters
-    }
+    added = (
+        theirs.state.characters.keys() - ours.state.characters.keys() - base.state.characters.keys()
+    )
+    new = {path: value for path, value in theirs.state.values.items() if owner(path) in added}
     labels = {**theirs.state.labels, **ours.state.labels}
     state = ours.state._replace(values={**ours.state.values, **new}, labels=labels)
     rewrite(editor, ours.reader.entries, ours.state, state)

@@ -48,6 +48,10 @@ class Statement(NamedTuple):
     def section(self) -> Keys:
         return self.path if self.is_header else self.path[: -len(self.keys)]
 
+    def holds(self, path: Keys) -> bool:
+        """Whether this is the pair whose value is at the path, or has it inside."""
+        return self.kind == "pair" and path[: len(self.path)] == self.path
+
     def is_within(self, path: Keys) -> bool:
         return bool(self.path) and self.path[: len(path)] == path
 
@@ -69,8 +73,7 @@ def line_at(text: str, offset: int) -> int:
 def line_of(text: str, path: Keys) -> int:
     """The line that writes a key, or else the inline table that holds it."""
     for statement in statements(text):
-        holds = statement.kind == "pair" and path[: len(statement.path)] == statement.path
-        if holds or statement.is_within(path):
+        if statement.holds(path) or statement.is_within(path):
             return line_at(text, statement.start)
     return 1
 

@@ -1,6 +1,7 @@
 """A record in the game's words. The terminal and the exports all tell it from these parts."""
 
 from satcli.ledger.changes import net
+from satcli.ledger.characters import RANKED
 from satcli.ledger.kinds import GAMES, ROLLS
 from satcli.ledger.names import counted, fold, listing, reward_dice
 from satcli.ledger.records import Record, changes_of, fate_of
@@ -54,7 +55,7 @@ def aids(state: State, roll: Record) -> list[str]:
             source = "" if who == roll["who"] else f" from {state.name_of(who)}"
             found.append(f"{excess} excess carried{source}")
     else:
-        labels = state.named(roll["who"], "skills", "traits", "connections") if roll["uses"] else {}
+        labels = state.named(roll["who"], *RANKED) if roll["uses"] else {}
         found += [f"{labels.get(key, key)} {rank}" for key, rank in roll["uses"].items()]
         found += [f"rank {roll['rank']}"] * bool(roll["rank"] and not roll["uses"])
     found += [reward_dice(roll["spent"])] * bool(roll["spent"])

@@ -129,6 +129,14 @@ def test_what_is_read_only_can_be_read_but_not_changed(table, what):
     assert table.path.read_bytes() == before
 
 
+def test_the_system_decides_who_may_write_a_file_marked_read_only(table):
+    table.path.chmod(0o444)
+    allowed = os.access(table.path, os.W_OK)
+    assert table.run("note hello").code == (0 if allowed else 1)
+    assert ("hello" in table.text()) == allowed
+    assert stat.S_IMODE(table.path.stat().st_mode) == 0o444
+
+
 def test_a_symlink_and_permissions_stay(table):
     real = table.folder / "elsewhere" / "real.toml"
     real.parent.mkdir()

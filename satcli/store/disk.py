@@ -76,10 +76,11 @@ def create(path: Path, data: bytes) -> bool:
 
 def check_writable(path: Path) -> None:
     with explained("save", path):
-        if not path.stat().st_mode & 0o222:
+        target = Path(os.path.realpath(path, strict=True))
+        if not os.access(target, os.W_OK):
             raise SatError(f"{path} is read-only. To allow writing: chmod u+w {path}")
-        if not (os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)):
-            raise PermissionError(errno.EACCES, "it or its folder is read-only")
+        if not os.access(target.parent, os.W_OK):
+            raise PermissionError(errno.EACCES, "its folder is read-only")
 
 
 def replace(path: Path, parts: Sequence[bytes | memoryview], expected: bytes) -> None:

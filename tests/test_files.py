@@ -139,6 +139,31 @@ def test_wide_encodings_become_utf8_with_a_notice(empty, encoding):
     assert empty.data()["name"] == "Café Noir"
 
 
+@pytest.mark.parametrize(
+    ("short", "penalty", "note"),
+    [("2", 2, ""), ('"2"', 2, ""), ('"fell"', 0, "fell"), ("true", 0, "")],
+)
+def test_a_setback_in_short_form(empty, short, penalty, note):
+    empty.path.write_text(f"[characters.ann.setbacks]\ninjured = {short}\n")
+    assert empty.sheet("ann")["setbacks"] == {"injured": {"penalty": penalty, "note": note}}
+    assert empty.json("roll ann -d 3 --dice 6")["penalty"] == penalty
+    empty.sat("setback add ann injured --penalty 3 -m worse")
+    assert empty.sheet("ann")["setbacks"] == {"injured": {"penalty": 3, "note": "worse"}}
+    empty.sat("undo")
+    assert empty.sheet("ann")["setbacks"] == {"injured": {"penalty": penalty, "note": note}}
+
+
+def test_numbers_that_json_lacks_are_given_as_text(empty):
+    empty.path.write_text(
+        "[characters.ann]\nage = inf\nluck = [nan, { worst = -inf }, 0.5]\n"
+        + RECORD.format("a")
+        + "odds = nan\n"
+    )
+    sheet = empty.sheet("ann")
+    assert (sheet["age"], sheet["luck"]) == ("inf", ["nan", {"worst": "-inf"}, 0.5])
+    assert empty.json("log")["odds"] == "nan"
+
+
 def test_a_typo_is_kept_and_warned_of(table):
     table.edit("reward_dice = 0", "reward_dcie = 3\nlikes = 'rain'")
     result = table.run("note hello")

@@ -108,6 +108,32 @@ def test_a_roll_undone_on_both_sides_is_undone_once(table):
     table.sat("verify --strict")
 
 
+def test_both_amending_one_roll_alike_is_one_amendment(table):
+    table.sat(LOSE_TWO)
+    other = clones(table)
+    for side in (table, other):
+        side.sat("amend -r 4")
+    pull(table, other)
+    rolls = table.objects("log --kind risk")
+    assert [r["risk"] for r in rolls if not (r["undone"] or r["amended"])] == [4]
+    assert table.sheet("magena")["unspent_points"] == 1
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize(("side", "risk", "points"), [("ours", 4, 1), ("theirs", 3, 0)])
+def test_both_amending_one_roll_differently_is_a_conflict(table, side, risk, points):
+    roll = table.json(LOSE_TWO)
+    other = clones(table)
+    table.sat("amend -r 4")
+    other.sat("amend -r 3")
+    assert f"Both sides amended roll {roll['id']}" in pull(table, other, code=1)
+    table.sat(f"merge --{side}")
+    rolls = table.objects("log --kind risk")
+    assert [r["risk"] for r in rolls if not (r["undone"] or r["amended"])] == [risk]
+    assert table.sheet("magena")["unspent_points"] == points
+    table.sat("verify --strict")
+
+
 def test_both_spending_the_last_die_stops_the_merge_and_loses_nothing(table):
     table.sat("char set tobin --reward-dice 1")
     other = clones(table)

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 import random_play
@@ -57,12 +58,13 @@ def test_any_evening_verifies_and_can_be_shown(empty, seed):
     random_play.set_up(empty)
     random_play.play(empty, random.Random(seed), 80)
     empty.sat("verify --strict")
-    for line in (
-        "log --all",
-        "stats",
-        "status",
-        "export",
-        "export --format html",
-        "export --format csv",
-    ):
-        assert "Magena" in empty.sat(line).title()
+    records = empty.objects("log --all")
+    for line in ("log --all", "export --format html", "export --format csv"):
+        shown = empty.sat(line)
+        assert all(record["id"] in shown for record in records), line
+    rolls = [r for r in records if "seed" in r and not (r["undone"] or r["amended"])]
+    assert len(re.findall(r"^\*\*\w+\*\* (tries|faces|rolls)", empty.sat("export"), re.M)) == len(
+        rolls
+    )
+    assert re.search(rf"Rolls +{len(rolls)} ", empty.sat("stats"))
+    assert f"Bowl: {empty.json('bowl')['dice']} reward" in empty.sat("status")

@@ -1,5 +1,13 @@
+import json
+
 import pytest
 from support import EXAMPLE
+
+
+def failing(table, line="verify"):
+    result = table.run(f"{line} --json")
+    assert result.code == 1
+    return [failure["id"] for failure in json.loads(result.out)["failures"]]
 
 
 @pytest.mark.parametrize(
@@ -22,11 +30,40 @@ def test_a_doctored_roll_always_fails(table, old, new):
     table.sat("roll -r 1")
     table.edit(old, new)
     before = table.text()
-    for line in ("verify", "verify --accept", f"replay {roll['id']}"):
-        result = table.run(line)
-        assert result.code == 1 and roll["id"] in result.out + line
+    for line in ("verify", "verify --accept"):
+        assert failing(table, line) == [roll["id"]]
+    replayed = table.run(f"replay {roll['id']}")
+    assert replayed.code == 1 and "The record does not match" in replayed.out
     assert table.text() == before
-    assert "Magena" in table.sat("log") + table.sat("stats") + table.sat("export --format html")
+    for line in ("log --kind roll", "export --kind roll"):
+        assert "Magena" in table.sat(line)
+    assert roll["id"] in table.sat("export --format html")
+    assert table.objects("stats --who magena")[0]["rolls"] == 1
+
+
+@pytest.mark.parametrize("line", ["undo", "amend -r 1"])
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("by = -2", "by = -1", "do not match those of"),
+        ('magena.unspent_points", by = -2', 'tobin.unspent_points", by = -2', "do not match"),
+        ('by = -2, of = "', 'by = -2, of = "x', "no earlier record has that id"),
+    ],
+)
+def test_a_doctored_undo_or_amendment_fails(table, line, old, new, reason):
+    table.sat(f"roll magena fin -r 5 {EXAMPLE}")
+    record = table.json(line)
+    table.sat("verify --strict")
+    table.edit(old, new)
+    assert failing(table) == [record["id"]]
+    assert reason in table.run("verify").out
+
+
+def test_an_undo_that_sets_what_its_record_never_touched_fails(table):
+    table.sat("char set magena --fin 2")
+    undo = table.json("undo")
+    table.edit("from = 2, to = 1", "from = 2, to = 9")
+    assert failing(table) == [undo["id"]]
 
 
 def test_a_duplicate_id_fails(table):

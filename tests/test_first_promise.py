@@ -1,0 +1,58 @@
+"""A long script's JSON and exit codes as release 1.0.0 (commit 1894c02) gave them.
+
+Every later version must cover them, so the frozen file is never made again. Its first line has the
+files to start from. `"*"` stands for a time or a sentence, which only has to be there.
+"""
+
+import hashlib
+import json
+import re
+
+from support import DATA
+
+FROZEN = DATA / "release-1.0.jsonl"
+RANDOM = {"id": "[a-z0-9]{8}", "batch": "[a-z0-9]{8}", "session": "[a-z0-9]{8}", "seed": r"\w{16}"}
+
+
+class Comparison:
+    """Ids and fresh seeds differ on every run, so each is paired with today's when first seen."""
+
+    def __init__(self):
+        self.paired = {}
+
+    def today(self, text):
+        return re.sub(r"\w+", lambda word: self.paired.get(word[0], word[0]), text)
+
+    def check(self, now, then, where):
+        if isinstance(then, dict):
+            for key, value in then.items():
+                assert key in now, f"{where}: {key} is gone"
+                chosen = key == "seed" and then["seed_chosen"]
+                if key in RANDOM and not chosen and re.fullmatch(RANDOM[key], str(value)):
+                    self.paired.setdefault(value, now[key])
+                self.check(now[key], value, f"{where}.{key}")
+        elif isinstance(then, list):
+            assert len(now) == len(then), where
+            for number, pair in enumerate(zip(now, then, strict=True)):
+                self.check(*pair, f"{where}[{number}]")
+        elif then == "*":
+            assert now and isinstance(now, str), where
+        else:
+            expected = self.today(then) if isinstance(then, str) else then
+            assert (type(now), now) == (type(then), expected), where
+
+
+def test_it_is_what_was_frozen():
+    assert hashlib.sha256(FROZEN.read_bytes()).hexdigest()[:16] == "85fdfa6cfb0bb53a"
+
+
+def test_a_program_written_against_the_first_release_still_works(empty):
+    start, *steps = map(json.loads, FROZEN.read_text().splitlines())
+    for name, text in start["files"].items():
+        (empty.folder / name).write_text(text, "utf-8")
+    comparison = Comparison()
+    for step in steps:
+        result = empty.run(f"--json {comparison.today(step['line'])}")
+        assert result.code == step["code"], (step["line"], result)
+        printed = [json.loads(row) for row in result.out.splitlines()]
+        comparison.check(printed, step["json"], step["line"])

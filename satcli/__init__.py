@@ -1,11 +1,18 @@
 """A dice roller and campaign ledger. The names here are the whole public API."""
 
-from satcli.api import Campaign, open_campaign
-from satcli.errors import SatError
-from satcli.ledger.records import Record
-from satcli.ledger.state import Sheet
-from satcli.rules.odds import Odds
-from satcli.rules.progression import Skill
+from typing import TYPE_CHECKING
 
 __version__ = "1.0.0"
 __all__ = ["Campaign", "Odds", "Record", "SatError", "Sheet", "Skill", "open_campaign"]
+
+if TYPE_CHECKING:
+    from .campaign import Campaign, Odds, Record, SatError, Sheet, Skill, open_campaign
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load the API when it is first used, so that `__main__` can tune the start-up first."""
+        if name not in __all__:
+            raise AttributeError(f"module 'satcli' has no attribute {name!r}")
+        from . import campaign
+
+        return getattr(campaign, name)

@@ -7,7 +7,7 @@ def main() -> None:
     # A command makes few cycles and soon ends, so looking for them often, and again on the way
     # out, is time wasted.
     gc.set_threshold(500_000)
-    from satcli.cli import main
+    from .cli import main
 
     try:
         main.main()

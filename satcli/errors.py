@@ -1,5 +1,8 @@
 """The one family of errors. Each message says what is wrong and what to do about it."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 
 class SatError(Exception):
     """satcli refused or failed, and recorded nothing."""
@@ -7,3 +10,14 @@ class SatError(Exception):
 
 class UsageError(SatError):
     """The request makes no sense, whatever the campaign holds."""
+
+
+SPELLING: ContextVar[Callable[[str, str, bool], str]] = ContextVar("spelling")
+"""Set by a caller that does not give its options as Python's keywords."""
+
+
+def option(name: str, value: str = "", *, short: bool = False) -> str:
+    """An option as the caller writes it: `skill="hiding"` in Python, `-s hiding` in a shell."""
+    if spell := SPELLING.get(None):
+        return spell(name, value, short)
+    return f'{name}="{value}"' if value else name

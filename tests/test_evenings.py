@@ -66,7 +66,8 @@ def test_a_piped_command_imports_nothing_heavy(table, line):
     done = subprocess.run(command, cwd=table.folder, capture_output=True, text=True, check=True)
     imported = {row.rpartition("|")[2].strip().split(".")[0] for row in done.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"rich", "icepool", "jinja2", "tomlkit", "pydantic", "csv"}
+    assert not imported & {"rich", "icepool", "jinja2", "pydantic", "csv"}
+    assert ("tomlkit" in imported) == line.startswith("roll")
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ import random_play
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from satcli.ledger.play import mismatches, replay
-from satcli.ledger.records import revised
-from satcli.ledger.rolling import plan_roll, throw
-from satcli.ledger.state import State
+from satcli.audit.verify import faults
+from satcli.model.entries import replace
+from satcli.model.request import RollRequest
+from satcli.model.state import State
+from satcli.play.rolling import prepared
 from satcli.rules.house import HouseRules
 
 small = st.integers(0, 4)
@@ -29,10 +30,13 @@ def test_any_roll_replays_to_itself_whatever_was_picked(options, rules, seed, rn
         most = 1 if question.step == "skill" else len(question.allowed)
         return rng.sample(question.allowed, rng.randint(0, most))
 
-    roll = throw(plan_roll(State(rules=rules), [], options, seed), rng and pick)
-    assert mismatches(roll, replay(roll)) == []
-    doctored = revised(roll, faces=[roll["faces"][0] % 6 + 1, *roll["faces"][1:]])
-    assert mismatches(doctored, replay(doctored))
+    state, request = State(rules=rules), RollRequest([], options)
+    game = prepared(state, request)
+    game.take_seed(request, seed)
+    game.throw(rng and pick)
+    roll = game.settle(state)
+    assert faults(roll) == []
+    assert faults(replace(roll, faces=(roll.faces[0] % 6 + 1, *roll.faces[1:])))
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,14 +1,10 @@
-"""`sat run` and the Python API."""
+"""`sat run`."""
 
 import os
-import threading
-from fractions import Fraction
 
 import pexpect
 import pytest
 from support import SAT
-
-import satcli
 
 PREP = """\
 # The prep
@@ -88,6 +84,10 @@ def test_later_lines_see_earlier_ones(table):
     table.sat("verify --strict")
 
 
+def test_a_script_with_old_mac_line_ends(table):
+    assert [r["note"] for r in table.objects("run -", stdin="note a\rnote b\r")] == ["a", "b"]
+
+
 def test_too_many_lines_are_refused(table):
     assert "100,000 lines" in table.refused("run -", stdin="\n" * 100_001)
 
@@ -96,80 +96,3 @@ def test_a_long_run_shows_progress_on_a_terminal_only(table):
     (table.folder / "long.sat").write_text("note x\n" * 250)
     assert b"Running" in pexpect.run(f"{' '.join(SAT)} run long.sat", cwd=table.folder)
     assert table.process("run long.sat").err == ""
-
-
-def test_the_public_names():
-    assert satcli.__all__ == [
-        "Campaign",
-        "Odds",
-        "Record",
-        "SatError",
-        "Sheet",
-        "Skill",
-        "open_campaign",
-    ]
-    assert {name for name in vars(satcli.Campaign) if name[0] != "_"} == {
-        *("path", "name", "bowl", "sheets", "sheet", "history", "add_character", "roll"),
-        *("roll_table", "odds", "dice_odds", "advance", "bowl_add", "bowl_remove", "bowl_give"),
-        *("note", "undo", "transaction"),
-    }
-
-
-def test_the_api_and_the_command_line_see_each_other(table):
-    campaign = satcli.open_campaign(table.path)
-    roll = campaign.roll("Magena", "fin", risk=5, seed="9f2c41d07b1a9e53", carry=False, skill=None)
-    table.sat("advance magena deceive")
-    assert campaign.sheet("magena").skills == {"deceive": satcli.Skill(0, 2)}
-    assert campaign.history(kind="risk") == [roll]
-    assert table.json("replay")["id"] == roll.id
-    assert campaign.odds("magena", "fin", risk=3).win == Fraction(1, 2)
-    assert campaign.history(won=False, who=None) == [roll]
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda c: c.roll("mag", "fin", risk=3),
-        lambda c: c.roll("magena", "fin", risk=True),
-        lambda c: c.roll("magena", "fin", rsk=3),
-        lambda c: c.bowl_add(1.5),
-        lambda c: c.note(None),
-        lambda c: c.add_character("Wren", skills=["hiding"]),
-        lambda c: c.odds("2d6"),
-        lambda c: c.dice_odds(6),
-    ],
-)
-def test_bad_calls_raise_the_one_error(table, call):
-    with pytest.raises(satcli.SatError):
-        call(satcli.open_campaign(table.path))
-
-
-def test_a_transaction_is_all_or_nothing_and_nests(table):
-    campaign, before = satcli.open_campaign(table.path), table.text()
-    with pytest.raises(KeyError), campaign.transaction():
-        campaign.bowl_add(3)
-        assert (campaign.bowl, table.text()) == (3, before)
-        raise KeyError
-    assert campaign.bowl == 0
-    with campaign.transaction():
-        campaign.bowl_add(1)
-        with pytest.raises(satcli.SatError), campaign.transaction():
-            campaign.bowl_add(10)
-            campaign.bowl_remove(99)
-    assert table.json("bowl")["dice"] == 1
-
-
-def test_threads_may_share_a_campaign(table):
-    campaign = satcli.open_campaign(table.path)
-    threads = [threading.Thread(target=campaign.bowl_add) for _ in range(8)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert campaign.bowl == 8
-
-
-def test_a_second_campaign_does_not_wait_for_its_own_threads_transaction(table):
-    one, other = (satcli.open_campaign(table.path) for _ in range(2))
-    with one.transaction(), pytest.raises(satcli.SatError, match="in a transaction"):
-        other.bowl_add()

@@ -98,6 +98,28 @@ def test_colour_and_faces_only_on_a_terminal(table):
     assert not set(table.process(line).out) & {"\x1b", "⚄"}
 
 
+@pytest.mark.parametrize(("name", "cells"), [("ที่น้ำ", 3), ("हिंदी", 2), ("👨‍👩‍👧", 2), ("東京", 4)])
+def test_columns_line_up_in_any_script(table, name, cells):
+    table.sat(["char", "add", name, "--player", "Jo"])
+    assert f"  {name}{' ' * (len('Magena  ') - cells)}Jo " in table.sat("char list")
+    assert f"  {name}{' ' * (len('Magena  ') - cells)}no reward" in table.sat("status")
+
+
+def test_keys_keep_combining_marks(empty):
+    empty.path.write_text('[characters."र-म"]\nname = "रोम"\n', "utf-8")
+    keys = [empty.json(["char", "add", name])["who"] for name in ("राम", "रीमा", "❤️ Bo")]
+    assert keys == ["राम", "रीमा", "bo"]
+    assert empty.json("roll रोम fin -r 1")["who"] == "र-म"
+
+
+def test_a_wrapped_line_hangs_and_keeps_a_command_whole(table, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "44")
+    assert table.sat("roll magena fin -r 5 --final 11111").splitlines()[-2:] == [
+        "  Magena has 5 points to spend:",
+        "    sat advance magena SKILL",
+    ]
+
+
 def test_everything_fits_sixty_columns(table, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     for line in (

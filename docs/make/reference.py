@@ -1,14 +1,15 @@
 """The pages that are made from the program: its commands, and the keys of its file."""
 
-import inspect
 from collections.abc import Iterable, Iterator, Mapping
+
+from described import described
 
 import satcli.cli.main  # noqa: F401 - registers the root command
 from satcli.cli import registry
-from satcli.ledger import kinds, values
-from satcli.ledger.changes import CHANGE
-from satcli.ledger.shapes import Field, Group, ListOf, MapOf, Moment, Shape, Text
-from satcli.store.top import CAMPAIGN
+from satcli.model import entries, slots
+from satcli.model.changes import CHANGE
+from satcli.model.shapes import Field, Group, ListOf, MapOf, Moment, Shape, Text
+from satcli.store.toml.top import CAMPAIGN, FIELDS, PREPARED_SCENE
 
 _MADE = "<!-- Made by `python docs/make` from the program. Do not edit. -->\n"
 _EVERYWHERE = ("campaign", "personal", "json")
@@ -30,7 +31,7 @@ def commands() -> str:
         spec, parameters = registry.SPECS[path], registry.build(path).params
         own = [p for p in parameters if not path or p.name not in _EVERYWHERE]
         parts.append(f"{'###' if ' ' in path else '##'} {f'sat {path}'.strip()}\n")
-        parts.append(f"{inspect.getdoc(spec.function)} {spec.more_help}".strip() + "\n")
+        parts.append(f"{spec.help} {spec.more_help}".strip() + "\n")
         if own:
             parts.append(_table(["Argument", "Meaning"], ([_usage(p), p.help] for p in own)))
         parts.append("```sh\n" + "".join(f"{example}\n" for example in spec.examples) + "```\n")
@@ -41,18 +42,21 @@ def keys() -> str:
     sheet = "[characters.KEY"
     sections = {
         "The first lines": CAMPAIGN,
-        "`[rules]`": values.RULES,
-        **{f"`[{name}]`": fields for name, fields in values.SECTIONS.items()},
-        "`[scenes.NAME]`": values.PREPARED_SCENE,
-        f"`{sheet}]`": values.SHEET,
-        f"Each skill under `{sheet}.skills]`": values.SKILL,
-        f"Each setback under `{sheet}.setbacks]`": values.SETBACK,
+        "`[rules]`": entries.RULES.fields,
+        **{f"`[{name}]`": fields for name, fields in FIELDS.items() if name != slots.SHEETS},
+        "`[scenes.NAME]`": PREPARED_SCENE,
+        f"`{sheet}]`": FIELDS[slots.SHEETS],
+        f"Each skill under `{sheet}.skills]`": entries.SKILL.fields,
+        f"Each setback under `{sheet}.setbacks]`": described(slots.Setback),
     }
     records = {
-        "Every record": kinds.COMMON,
+        "Every record": described(entries.BaseEntry),
         "Each of a record's `changes`": CHANGE.fields,
-        "Every roll: `risk`, `obstacle`, `dice`, `table`": kinds.ANY_ROLL,
-        "Both games' rolls: `risk`, `obstacle`": kinds.GAME_ROLL,
+        "Every roll: `risk`, `obstacle`, `dice`, `table`": described(entries.BaseRoll),
+        "Both games' rolls: `risk`, `obstacle`": described(entries.BaseContest),
+        "Each of a roll's `helpers`": described(entries.Helper),
+        "A Risk roll's `choices`: lists of places, counted from 1": described(entries.Choices),
+        "An obstacle roll's `reward_table`": described(entries.Hit),
     }
     return "\n".join(
         [
@@ -63,12 +67,14 @@ def keys() -> str:
             *(f"### {title}\n\n{_fields(fields)}" for title, fields in sections.items()),
             "## Records\n",
             *(f"### {title}\n\n{_fields(fields)}" for title, fields in records.items()),
-            *(
-                f'### `kind = "{kind}"`\n\n{kinds.ABOUT[kind]}\n' + f"\n{_fields(own)}" * bool(own)
-                for kind, own in kinds.OWN_KEYS.items()
-            ),
+            *(_kind(kind, cls) for kind, cls in entries.KINDS.items()),
         ]
     )
+
+
+def _kind(kind: str, cls: type) -> str:
+    own = described(cls)
+    return f'### `kind = "{kind}"`\n\n{cls.__doc__}\n' + (f"\n{_fields(own)}" if own else "")
 
 
 def _usage(parameter) -> str:
@@ -80,7 +86,7 @@ def _usage(parameter) -> str:
 
 
 def _fields(fields: Mapping[str, Field]) -> str:
-    rows = ([f"`{key}`", _holds(shape), about] for key, (shape, about) in fields.items())
+    rows = ([f"`{key}`", _holds(shape), about] for key, (shape, about, _) in fields.items())
     return _table(["Key", "Holds", "Meaning"], rows)
 
 

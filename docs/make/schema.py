@@ -3,12 +3,15 @@
 import json
 from collections.abc import Mapping
 
-from satcli.ledger import kinds, shapes, values
-from satcli.ledger.changes import CHANGE
+from described import described
+
+from satcli.model import entries, shapes, slots
+from satcli.model.changes import ChangeShape
+from satcli.model.record import CHANGES
 from satcli.rules.limits import NOTE_CHARACTERS
 from satcli.rules.obstacle import DIFFICULTIES
 from satcli.rules.risk import ATTRIBUTES
-from satcli.store.top import CAMPAIGN
+from satcli.store.toml.top import CAMPAIGN, FIELDS, PREPARED_SCENE
 
 
 def text() -> str:
@@ -33,15 +36,16 @@ def _of(shape: shapes.Shape) -> dict:
             return {"type": "array", "items": _of(shape.item)}
         case shapes.MapOf():
             return _names(_of(shape.item))
-        case shapes.Group():
-            return _table(shape.fields) | (
+        case shapes.Group() | ChangeShape():
+            commented = not all(field.about for field in shape.fields.values())
+            return _table(described(type(shape.empty)) if commented else shape.fields) | (
                 {"required": sorted(shape.required)} if shape.required else {}
             )
     return {}
 
 
 def _table(fields: Mapping[str, shapes.Field], **more: dict) -> dict:
-    known = {key: {"description": about, **_of(shape)} for key, (shape, about) in fields.items()}
+    known = {key: {"description": about, **_of(shape)} for key, (shape, about, _) in fields.items()}
     return {"type": "object", "properties": known | more}
 
 
@@ -51,15 +55,19 @@ def _names(each: dict, about: str = "") -> dict:
 
 
 def _sheet() -> dict:
-    rank, text = _of(shapes.RANK), _of(shapes.TEXT)
-    spelled_out = {name.lower(): values.SHEET[key] for key, name in ATTRIBUTES.items()}
-    setback = [_table(values.SETBACK), _of(values.SETBACK["penalty"].shape), text, {"const": True}]
+    own, text = FIELDS[slots.SHEETS], _of(shapes.TEXT)
+    spelled_out = {name.lower(): own[key] for key, name in ATTRIBUTES.items()}
+    named = {
+        slot: _of(slot.shape)
+        for slot in slots.SECTIONS[slots.SHEETS].values()
+        if slot.key not in own
+    }
+    named[slots.SKILLS] = {"anyOf": [_of(shapes.RANK), _of(entries.SKILL)]}
+    named[slots.SETBACKS] = {
+        "anyOf": [named[slots.SETBACKS], _of(shapes.PENALTY), text, {"const": True}]
+    }
     return _table(
-        values.SHEET | spelled_out,
-        skills=_names({"anyOf": [rank, _table(values.SKILL)]}, "Each skill's level and points."),
-        traits=_names(rank, "Each trait's rank."),
-        connections=_names(rank, "Each connection's rank."),
-        setbacks=_names({"anyOf": setback}, "Each setback's penalty and note."),
+        own | spelled_out, **{s.key: _names(each, s.field.about) for s, each in named.items()}
     )
 
 
@@ -72,16 +80,21 @@ def _random_table() -> dict:
 
 
 def _record() -> dict:
+    common = described(entries.BaseEntry)
     by_kind = [
         {
             "if": {"properties": {"kind": {"const": kind}}},
             "then": _table(
-                {key: field for key, field in fields.items() if key not in kinds.COMMON}
+                {
+                    k: f
+                    for part in cls.__mro__[: cls.__mro__.index(entries.BaseEntry)]
+                    for k, f in described(part).items()
+                }
             ),
         }
-        for kind, fields in kinds.FIELDS.items()
+        for kind, cls in entries.KINDS.items()
     ]
-    record = _table(kinds.COMMON, changes=_of(shapes.ListOf(CHANGE)))
+    record = _table(common, changes=_of(CHANGES))
     return record | {"required": ["id", "at", "kind"], "allOf": by_kind}
 
 
@@ -91,10 +104,10 @@ def _campaign() -> dict:
         "title": "A satcli campaign, format 1",
         **_table(
             CAMPAIGN,
-            rules=_table(values.RULES),
-            **{name: _table(fields) for name, fields in values.SECTIONS.items()},
+            rules=_of(entries.RULES),
+            **{name: _table(fields) for name, fields in FIELDS.items() if name != slots.SHEETS},
             characters=_names(_sheet(), "The sheets, each under a key that never changes."),
-            scenes=_names(_table(values.PREPARED_SCENE), "Scenes for sat scene start."),
+            scenes=_names(_table(PREPARED_SCENE), "Scenes for sat scene start."),
             tables=_names(_random_table(), "Random tables: a list, or ranges over some dice."),
             macros=_names(_of(shapes.TEXT), "Arguments for sat roll, by name."),
             history={"type": "array", "items": _record()},

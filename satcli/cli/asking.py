@@ -3,28 +3,22 @@
 import re
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from satcli.cli.call import Call
-from satcli.errors import SatError, UsageError
-from satcli.ledger.names import counted
-from satcli.ledger.play import risk_roll
-from satcli.ledger.records import Record, revised
-from satcli.ledger.request import Options
-from satcli.ledger.rolling import plan_roll, settle, throw
-from satcli.ledger.state import State
-from satcli.rules.odds import chance_from
-from satcli.rules.risk import Question, check_pick
-from satcli.store.journal import new_seed
-from satcli.views import rolls
-from satcli.views.odds import percent
-from satcli.views.screen import Screen
-from satcli.views.text import BLANK, Line, Span, item, line, quiet
+from ..errors import SatError, UsageError
+from ..model import Record, State, counted
+from ..model.entries import Contest, Entry, RiskEntry, Roll
+from ..model.options import RollOptions
+from ..model.slots import SKILLS
+from ..rules.risk import Question, check_pick
+from ..views.terminal.lines import BLANK, Line, item, line, notice, quiet
+from ..views.terminal.odds import question_lines
+from ..views.terminal.screen import Screen
+from .call import Call
 
 _ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _NO = ("n", "no", "none", "0", "-")
-_ROOM = 13
 
 
 class _Player:
@@ -74,14 +68,15 @@ class _Player:
 
 
 class _Chooser:
-    def __init__(self, player: _Player, state: State, inputs: Record) -> None:
-        self._player, self._state, self._inputs = player, state, inputs
-        self._steps_shown = 0
+    def __init__(self, player: _Player, state: State) -> None:
+        self._player, self._state = player, state
+        self.steps_shown = 0
 
-    def __call__(self, question: Question) -> Sequence[int]:
-        if self._player.gone:
+    def __call__(self, roll: Roll, question: Question) -> Sequence[int]:
+        if self._player.gone or not isinstance(roll, RiskEntry):
             return question.automatic
-        self._show(question)
+        self._player.tell(*question_lines(self._state, roll, question, self.steps_shown))
+        self.steps_shown = len(question.so_far)
         automatic = " ".join(str(place + 1) for place in question.automatic) or "none"
         which = "which die" if question.step == "skill" else "which dice"
         while answer := self._player.ask(f"Re-roll {which}? (Enter: {automatic}; n: none)"):
@@ -90,51 +85,30 @@ class _Chooser:
                 check_pick(question, places)
                 return places
             except UsageError as error:
-                self._player.tell(item(Span(str(error), "notice")))
+                self._player.tell(item(notice(str(error))))
         return question.automatic
 
-    def _show(self, question: Question) -> None:
-        lines = []
-        if not self._steps_shown:
-            lines += [*rolls.heading(self._state, self._inputs), item(quiet(rolls.LEGEND))]
-        steps, self._steps_shown = question.so_far[self._steps_shown :], len(question.so_far)
-        step = "Skill re-roll" if question.step == "skill" else "Attribute round"
-        chance = percent(chance_from(risk_roll(self._inputs), question))
-        self._player.tell(
-            *lines,
-            *rolls.step_lines(self._inputs, steps, _ROOM),
-            rolls.places_line(len(question.so_far[-1].dice), _ROOM),
-            line(f"{step} {question.number} of {question.total} · chance to win: {chance}"),
-        )
 
-
-def roll_asking(call: Call, words: Sequence[str], options: Options) -> Record:
+def roll_asking(call: Call, words: Sequence[str], options: RollOptions) -> Entry:
     """No lock is held while the player thinks, so what the roll needs is checked again after."""
-    player, state = _Player(), call.state()
-    plan = plan_roll(state, words, options, new_seed())
-    call.journal().check_writable()
+    player = _Player()
+    chooser = _Chooser(player, call.state())
     with player.staying():
-        roll = throw(plan, _Chooser(player, state, plan.inputs))
-        record = _saved(call, player, roll)
-        if record.get("choices"):
+        record = _saved(player, call.campaign().throw(words, options, chooser))
+        if chooser.steps_shown:
             player.tell(BLANK)
-        call.recorded(record)
-        if record.get("void"):
-            raise SatError(f"The roll is recorded as void: {record['void']} Roll again.")
-        if record.kind == "risk" and record["who"] and record["points"] and not record["learn"]:
-            _offer_points(call, player, record["who"], record["points"])
-    return record
+        roll = call.recorded(record)
+        if isinstance(roll, Contest) and roll.void:
+            raise SatError(f"The roll is recorded as void: {roll.void} Roll again.")
+        if isinstance(roll, RiskEntry) and roll.who and roll.points and not roll.learn:
+            _offer_points(call, player, roll.who, roll.points)
+    return roll
 
 
-def _saved(call: Call, player: _Player, roll: Record) -> Record:
-    def settled(state: State, _: object) -> Record:
-        # A skill's points are counted at the price of the moment they are recorded.
-        rules = {key: value for key, value in roll["rules"].items() if key != "points_per_level"}
-        return settle(state, revised(roll, rules=rules))
-
+def _saved(player: _Player, save: Callable[[], Record]) -> Record:
     while True:
         try:
-            return call.journal().record(settled)
+            return save()
         except SatError as error:
             if not player.gone:
                 player.tell(line(str(error)))
@@ -153,8 +127,8 @@ def _places(answer: str, dice: int) -> list[int]:
 
 def _offer_points(call: Call, player: _Player, who: str, points: int) -> None:
     if not player.gone:
-        known = ", ".join(call.journal().latest.named(who, "skills").values())
-        split = "Add a number to place only some. " * (points > 1)
+        known = ", ".join(call.campaign().latest.labels_of(who, SKILLS).values())
+        split = "Add a number to place only some. " if points > 1 else ""
         player.tell(line(quiet(f"{split}Skills so far: {known or 'none'}."), hang=0))
     while points > 0:
         answer = player.ask(f"Put {counted(points, 'point')} into which skill? (Enter: later)")
@@ -163,12 +137,9 @@ def _offer_points(call: Call, player: _Player, who: str, points: int) -> None:
         skill, _, count = answer.replace("--new", "").strip().rpartition(" ")
         if not (skill and count.isdecimal()):
             skill, count = f"{skill} {count}", str(points)
+        placed, new = int(count[:9]), "--new" in answer
         try:
-            record = call.campaign().advance(
-                who, skill, points=int(count[:9]), new="--new" in answer
-            )
+            call.recorded(call.campaign().advance(who, skill, points=placed, new=new))
+            points -= placed
         except SatError as error:
-            player.tell(item(Span(str(error), "notice")))
-        else:
-            call.recorded(record)
-            points -= record["points"]
+            player.tell(item(notice(str(error))))

@@ -4,22 +4,24 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import typer
 
-from satcli.api import Campaign
-from satcli.errors import SatError, UsageError
-from satcli.ledger.history import History
-from satcli.ledger.records import Record
-from satcli.ledger.state import State
-from satcli.store import find
-from satcli.store.journal import Action, Journal, new_campaign
-from satcli.views.objects import Object, json_line
-from satcli.views.recorded import recorded_lines
-from satcli.views.screen import Screen
-from satcli.views.text import Line
+from ..errors import SatError, UsageError
+from ..model import Entry, Record, State, entry_of
+from ..shell import ShellCampaign, personal_path
+from ..views.objects import Object, json_line
+from ..views.terminal.lines import Block
+from ..views.terminal.recorded import recorded_lines
+from ..views.terminal.screen import Screen
 
+T = TypeVar("T")
+Later = Callable[[], Iterable[T]]
+View = Callable[[State], T]
+LOST = 3
+"""The exit code for a lost roll, where that was asked for."""
+_WAITING = "Waiting for another command to finish..."
 LITERAL = "\u2029"
 """Put in front of `-1`, so that the parser does not take it for an option. `int` skips it."""
 
@@ -27,12 +29,12 @@ LITERAL = "\u2029"
 class Script:
     """What the lines of `sat run` share. Their output waits until all of them are saved."""
 
-    def __init__(self, journal: Journal, json: bool, seed: str | None) -> None:
-        self.journal = journal
+    def __init__(self, campaign: ShellCampaign, json: bool, seed: str | None) -> None:
+        self.campaign = campaign
         self.json = json
         self.seed = seed
         self.rolls = 0
-        self.output: list[Line | Object] = []
+        self.output: list[Block | Object] = []
 
 
 class Call:
@@ -40,7 +42,7 @@ class Call:
         self.context = context
         self.script: Script | None = context.obj if isinstance(context.obj, Script) else None
         self._options = shared_options(context)
-        self._journal = self.script.journal if self.script else None
+        self._campaign = self.script.campaign if self.script else None
         self.json = bool(self._options.get("json") or (self.script and self.script.json))
         if self.script and self.names_campaign:
             raise UsageError("A script works on one campaign. Give -c to sat run instead.")
@@ -52,37 +54,29 @@ class Call:
     @property
     def named_path(self) -> str | None:
         """The path given with -c or --personal, whether or not there is a file."""
-        return (
-            str(find.personal()) if "personal" in self._options else self._options.get("campaign")
-        )
+        if "personal" in self._options:
+            return str(personal_path())
+        return self._options.get("campaign")
 
-    def journal(self, *, or_personal: bool = False) -> Journal:
+    def campaign(self, *, or_personal: bool = False) -> ShellCampaign:
         """With `or_personal`, the personal campaign stands in when there is no other."""
-        if self._journal is None:
-            self._journal = self._open(or_personal)
-            self._journal.may_abbreviate = lambda word: True
+        if self._campaign is None:
+            self._campaign = self._open(or_personal)
+            self._campaign.allow_prefixes(lambda word: True)
             if sys.stderr.isatty():
-                self._journal.on_wait = lambda: warn("Waiting for another command to finish...")
-        return self._journal
-
-    def campaign(self, *, or_personal: bool = False) -> Campaign:
-        return Campaign(self.journal(or_personal=or_personal))
-
-    def read(self) -> tuple[State, History]:
-        return self.journal(or_personal=True).read()
+                self._campaign.while_waiting(lambda: warn(_WAITING))
+        return self._campaign
 
     def state(self) -> State:
-        return self.read()[0]
+        return self.campaign(or_personal=True).state
 
-    def record(self, action: Action) -> None:
-        self.recorded(self.journal().record(action))
+    def recorded(self, record: Record) -> Entry:
+        """Show a record that was just saved."""
+        entry = entry_of(record)
+        self.show(lambda: recorded_lines(self.campaign().latest, entry), lambda: [record])
+        return entry
 
-    def recorded(self, record: Record) -> None:
-        self.show(lambda: recorded_lines(self.journal().latest, record), lambda: [record])
-
-    def show(
-        self, lines: Callable[[], Iterable[Line]], objects: Callable[[], Iterable[Object]]
-    ) -> None:
+    def show(self, lines: Later[Block], objects: Later[Object]) -> None:
         """Only the form that was asked for is made."""
         if self.script:
             self.script.output += objects() if self.json else lines()
@@ -93,7 +87,10 @@ class Call:
             else:
                 Screen(sys.stdout).write(lines())
 
-    def seeded(self, options: Mapping[str, Any]) -> Any:
+    def show_state(self, lines: View[Iterable[Block]], objects: View[Iterable[Object]]) -> None:
+        self.show(lambda: lines(self.state()), lambda: objects(self.state()))
+
+    def seeded(self, options: Mapping[str, object]) -> Any:
         """A roll's options, with the seed that its script gives it."""
         if not self.script or self.script.seed is None:
             return options
@@ -104,26 +101,26 @@ class Call:
         if self.script:
             raise UsageError(f"{what} cannot be part of a script. Run it by itself.")
 
-    def _open(self, or_personal: bool) -> Journal:
+    def _open(self, or_personal: bool) -> ShellCampaign:
         if "personal" in self._options and "campaign" in self._options:
             raise UsageError("-c and --personal each name a campaign. Use one of them.")
         if self._options.get("campaign") == "":
             raise UsageError("-c is empty. Give it the path of a campaign file.")
         if "personal" not in self._options:
-            if path := find.find(self._options.get("campaign")):
-                return Journal(path, warn)
+            if found := ShellCampaign.found(self._options.get("campaign"), warn):
+                return found
             if not or_personal:
                 raise SatError(
                     "There is no campaign here. To start one: sat init. To name another, use "
                     "-c PATH or --personal."
                 )
-            warn(f"No campaign here, so using the personal one: {find.personal()}")
-        return Journal(find.personal(), warn, new_campaign("Personal"))
+            warn(f"No campaign here, so using the personal one: {personal_path()}")
+        return ShellCampaign.personal(warn)
 
 
 @contextmanager
 def reader_may_leave() -> Iterator[None]:
-    """As `head` does. That is no failure, and leaves the exit code as it was."""
+    """Ignore a pipe whose reader, such as `head`, has gone. The exit code stays as it was."""
     try:
         yield
         sys.stdout.flush()
@@ -132,7 +129,7 @@ def reader_may_leave() -> Iterator[None]:
 
 
 def discard_output() -> None:
-    """Or Python would try again to write what is buffered, and complain, as it exits."""
+    """Send what is still buffered nowhere, or Python would complain of it as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

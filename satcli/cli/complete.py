@@ -1,76 +1,69 @@
 """Tab completion from the campaign: its characters, skills, tables and macros."""
 
-import re
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, assert_never
 
 import typer
 
-from satcli.cli.call import shared_options
-from satcli.errors import SatError
-from satcli.ledger import characters, names
-from satcli.ledger.state import State
-from satcli.rules.obstacle import DIFFICULTIES, SETBACKS
-from satcli.rules.risk import ATTRIBUTES
-from satcli.store import find
-from satcli.store.journal import Journal
-
-Completer = Callable[[typer.Context, str], list[str]]
-Offer = Callable[[State, dict[str, Any]], Iterable[str]]
+from ..errors import SatError
+from ..model import State, names
+from ..model.entries import KINDS
+from ..model.options import Offer
+from ..model.slots import RANKED, SETBACKS, SKILLS, Slot
+from ..rules import obstacle
+from ..rules.risk import ATTRIBUTES
+from ..shell import ShellCampaign
+from .call import shared_options
 
 
-def completer(offer: Offer) -> Completer:
-    """`offer` gets the campaign and the arguments typed so far."""
-
-    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
-        typed = {"words": ctx.args, **shared_options(ctx)}
-        try:
-            path = None if typed.get("personal") else find.find(typed.get("campaign"))
-            state = Journal(path or find.personal(), lambda warning: None, b"\n").state()
-            words = [word.replace(" ", "-") for word in offer(state, typed)]
-        except SatError:
-            return []
-        # Some shells evaluate what they are offered, and a shared file can hold any name.
-        safe = [word for word in dict.fromkeys(words) if re.fullmatch(r"\w[\w.-]*", word)]
-        # Typer drops what does not begin exactly as typed, and names match in any case.
-        matching = (word for word in safe if word.startswith(incomplete.lower()))
-        return [incomplete + word[len(incomplete) :] for word in matching]
-
-    return complete
+def completions(context: typer.Context, offer: Offer, incomplete: str) -> list[str]:
+    typed = {"words": context.args, **shared_options(context)}
+    try:
+        named = not typed.get("personal") and ShellCampaign.found(typed.get("campaign"), _ignore)
+        state = (named or ShellCampaign.personal(_ignore)).state
+        offered = _offered(offer, state, [typed["who"]] if "who" in typed else typed["words"])
+        if offer == "roll words" and typed.get("party") and len(typed["words"]) < 2:
+            offered = ATTRIBUTES
+    except SatError:
+        return []
+    words = dict.fromkeys(word.replace(" ", "-") for word in offered)
+    # Some shells evaluate what they are offered, and a shared file can hold any name.
+    safe = (w for w in words if w[0] not in ".-" and {*w} <= {*"".join(names.words_in(w)), *".-"})
+    # Typer drops what does not begin exactly as typed, and names match in any case.
+    return [incomplete + w[len(incomplete) :] for w in safe if w.startswith(incomplete.lower())]
 
 
-def among(words: Iterable[str]) -> Completer:
-    return completer(lambda state, typed: words)
+def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
+    """`words` are those typed so far, of which the first may name a character."""
+
+    def on_sheet(*slots: Slot[Any]) -> list[str]:
+        who = words and names.find(words[0], state.characters, prefixes=True)
+        sheets = [who] if who else state.characters
+        return [key for one in sheets for key in state.labels_of(one, *slots)]
+
+    match offer:
+        case "characters":
+            return [sheet.key for sheet in sorted(state.sheets(), key=lambda sheet: sheet.retired)]
+        case "roll words" if not words:
+            return [*(sheet.key for sheet in state.party()), *state.macros]
+        case "roll words" | "attributes":
+            return ATTRIBUTES if len(words) < 2 else ()
+        case "skills":
+            return on_sheet(SKILLS)
+        case "ranked":
+            return on_sheet(*RANKED)
+        case "held setbacks":
+            return on_sheet(SETBACKS)
+        case "setbacks":
+            return obstacle.SETBACKS
+        case "difficulties":
+            return map(str.lower, obstacle.DIFFICULTIES.values())
+        case "kinds":
+            return ["roll", *KINDS]
+        case "tables" | "scenes":
+            return state.tables if offer == "tables" else state.scenes
+    assert_never(offer)
 
 
-def on_sheet(*groups: str) -> Completer:
-    """The names on the sheet of the character already typed, or else on any."""
-
-    def offer(state: State, typed: dict[str, Any]) -> list[str]:
-        word = typed.get("who") or next(iter(typed["words"]), "")
-        who = names.find(word, state.characters, prefixes=True)
-        keys = [who] if who else state.characters
-        return [name for key in keys for name in state.named(key, *groups)]
-
-    return completer(offer)
-
-
-def _characters(state: State, typed: dict[str, Any]) -> list[str]:
-    return [sheet.key for sheet in sorted(state.sheets(), key=lambda sheet: sheet.retired)]
-
-
-def _roll_words(state: State, typed: dict[str, Any]) -> Iterable[str]:
-    if not typed["words"] and not typed.get("party"):
-        return [*(sheet.key for sheet in state.party()), *state.macros]
-    return ATTRIBUTES if len(typed["words"]) < 2 else ()
-
-
-CHARACTERS = completer(_characters)
-ROLL_WORDS = completer(_roll_words)
-TABLES = completer(lambda state, typed: state.tables)
-SCENES = completer(lambda state, typed: state.scenes)
-SKILLS = on_sheet("skills")
-RANKED = on_sheet(*characters.RANKED)
-HELD_SETBACKS = on_sheet("setbacks")
-KNOWN_SETBACKS = among(SETBACKS)
-DIFFICULTY_NAMES = among([name.lower() for name in DIFFICULTIES.values()])
+def _ignore(warning: str) -> None:
+    """A warning would land in the middle of the line being typed."""

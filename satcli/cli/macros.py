@@ -1,41 +1,36 @@
 """Expanding a campaign's macro into the arguments of a roll. No shell ever sees it."""
 
 import shlex
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 import typer
 
-from satcli.cli.call import Call, given
-from satcli.errors import SatError
-from satcli.ledger import names
-from satcli.ledger.request import split_helper
-from satcli.ledger.state import State
-from satcli.rules.notation import is_notation
-
-_NOT_FOR_MACROS = ("campaign", "personal", "json")
+from ..errors import SatError
+from ..model import State, names, replace
+from ..rules.notation import is_notation
+from .call import Call, given
+from .parameters import Everywhere, RollFlags
 
 
-def expand(
-    call: Call, words: Sequence[str], flags: Mapping[str, Any]
-) -> tuple[list[str], dict[str, Any]]:
+def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str], RollFlags]:
     """Typed options replace the macro's, but those that may be repeated add to them."""
-    journal = call.journal()
-    state = journal.state()
+    campaign, state = call.campaign(), call.state()
     key = _macro_named(state, words)
     if key is None:
-        return list(words), dict(flags)
+        return list(words), flags
     own = _parsed(call, key, state.macros[key])
     own_words = own.pop("words", [])
-    if own_words and _macro_named(state._replace(may_abbreviate=lambda word: False), own_words):
+    if own_words and _macro_named(replace(state, may_abbreviate=lambda word: False), own_words):
         raise SatError(f"The macro {key} starts with a macro. Write that one's arguments out.")
     texts = [v for value in own.values() for v in (value if isinstance(value, list) else [value])]
-    spelled_out = {*own_words, *texts, *(split_helper(state, h)[0] for h in own.get("helper", ()))}
+    helpers = (names.split_helper(text, state.characters)[0] for text in own.get("helper", ()))
+    spelled_out = {*own_words, *texts, *helpers}
     if not call.script:
-        journal.may_abbreviate = lambda word: word not in spelled_out
+        campaign.allow_prefixes(lambda word: word not in spelled_out)
     for name, value in flags.items():
         own[name] = own.get(name, []) + value if isinstance(value, list) else value
-    return own_words + list(words[1:]), own
+    return own_words + list(words[1:]), cast(RollFlags, own)
 
 
 def _macro_named(state: State, words: Sequence[str]) -> str | None:
@@ -64,6 +59,6 @@ def _parsed(call: Call, key: str, text: str) -> dict[str, Any]:
         raise SatError(f"The macro {key} cannot be read: {reason}. {remedy}") from None
     own = given(context.params)
     own.pop("party", None)
-    for name in own.keys() & _NOT_FOR_MACROS:
+    for name in own.keys() & Everywhere.__annotations__:
         raise SatError(f"The macro {key} has --{name}, which is not part of a roll. {remedy}")
     return own

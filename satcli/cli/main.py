@@ -9,11 +9,13 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from satcli import __version__
-from satcli.cli.call import LITERAL, Call, Script, discard_output, warn
-from satcli.cli.registry import build, command
-from satcli.errors import SatError, UsageError
-from satcli.views.text import line
+from .. import __version__
+from ..errors import SPELLING, SatError, UsageError
+from ..model.options import Option
+from ..views.terminal.lines import line
+from .call import LITERAL, Call, Script, discard_output, warn
+from .parameters import as_flag
+from .registry import build, command
 
 
 @command(
@@ -23,10 +25,7 @@ from satcli.views.text import line
     "sat roll magena fin -r 3",
     more_help="Exits with 0 if done, 1 if refused or failed, and 2 on bad usage.",
 )
-def root(
-    call: Call,
-    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-) -> None:
+def root(call: Call, version: Annotated[bool, Option("Show the version.")] = False) -> None:
     """Roll dice, and keep every roll in the campaign's one file."""
     if version:
         call.show(lambda: [line(f"satcli {__version__}")], lambda: [{"version": __version__}])
@@ -37,12 +36,15 @@ def root(
 def run(arguments: Sequence[str] | None, script: Script | None = None) -> int:
     """Run one command line and return its exit code."""
     program = "satcli" if os.path.basename(sys.argv[0]).startswith("satcli") else "sat"
+    spelling = SPELLING.set(as_flag)
     try:
         code = build().main(
             arguments, program, standalone_mode=False, windows_expand_args=False, obj=script
         )
     except typer.TyperException as error:
         raise usage_error(error) from None
+    finally:
+        SPELLING.reset(spelling)
     return int(code or 0)
 
 

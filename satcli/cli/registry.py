@@ -6,46 +6,41 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
-from typing import Annotated, Any, NamedTuple, TypeVar, is_typeddict
+from typing import Any, NamedTuple, TypeVar, is_typeddict
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from satcli.cli.call import LITERAL, Call, given
-from satcli.errors import UsageError
+from ..errors import UsageError
+from ..model.options import declared
+from .call import LITERAL, Call, given
+from .parameters import Everywhere, for_typer, in_bundle
 
 MODULES = {
-    "roll": "rolling",
+    "rolling": "roll amend replay",
     "odds": "odds",
-    "amend": "rolling",
-    "undo": "history",
-    "status": "table",
-    "advance": "characters",
+    "history": "undo note log verify",
+    "status": "status",
+    "sheets": "advance char",
     "bowl": "bowl",
-    "setback": "characters",
-    "scene": "table",
-    "table": "table",
-    "note": "history",
-    "session": "sessions",
-    "char": "characters",
-    "log": "history",
-    "replay": "history",
-    "verify": "history",
-    "stats": "sessions",
+    "setbacks": "setback",
+    "scenes": "scene",
+    "tables": "table",
+    "sessions": "session stats",
     "export": "export",
-    "run": "script",
-    "init": "files",
-    "git": "files",
-    "merge": "files",
-    "schema": "files",
+    "script": "run",
+    "files": "init schema",
+    "git": "git merge",
 }
-"""The module of each command, in the order that help lists them."""
+"""The commands of each module, in the order that help lists them."""
+_HOMES = {name: module for module, names in MODULES.items() for name in names.split()}
 
-Function = TypeVar("Function", bound=Callable[..., int | None])
+F = TypeVar("F", bound=Callable[..., int | None])
 
 
 class Spec(NamedTuple):
     function: Callable[..., int | None]
+    help: str
     examples: tuple[str, ...]
     more_help: str
 
@@ -53,27 +48,18 @@ class Spec(NamedTuple):
 # No option has a digit or a space in its name. `-m"over the wall"` is an option and its value.
 _TEXT = re.compile(r"-+[\s\d>]|-(?![cmsu])\w+\s|--\w+\s")
 SPECS: dict[str, Spec] = {}
-_EVERYWHERE = {
-    "campaign": Annotated[
-        str | None, typer.Option("-c", "--campaign", metavar="PATH", help="The campaign file.")
-    ],
-    "personal": Annotated[
-        bool | None, typer.Option("--personal", help="Use the personal campaign.")
-    ],
-    "json": Annotated[bool | None, typer.Option("--json", help="Print one JSON object a line.")],
-}
 
 
-def command(path: str, *examples: str, more_help: str = "") -> Callable[[Function], Function]:
+def command(path: str, *examples: str, help: str = "", more_help: str = "") -> Callable[[F], F]:
     """Register a function as `sat PATH`.
 
-    It takes a `Call`, then typer's parameters, and may return an exit code. A parameter whose type
-    is a TypedDict stands for all of that type's options, and gets those that were given. A command
-    with others below it is what runs when none of them is named.
+    It takes a `Call`, then its arguments and options, and may return an exit code. A TypedDict
+    stands for all of that type's options, and gets those that were given. A command with others
+    below it is what runs when none of them is named.
     """
 
-    def register(function: Function) -> Function:
-        SPECS[path] = Spec(function, examples, more_help)
+    def register(function: F) -> F:
+        SPECS[path] = Spec(function, help or function.__doc__ or "", examples, more_help)
         return function
 
     return register
@@ -81,7 +67,7 @@ def command(path: str, *examples: str, more_help: str = "") -> Callable[[Functio
 
 def below(path: str) -> list[str]:
     if not path:
-        return list(MODULES)
+        return list(_HOMES)
     return [key.removeprefix(f"{path} ") for key in SPECS if key.startswith(f"{path} ")]
 
 
@@ -89,14 +75,14 @@ def below(path: str) -> list[str]:
 def build(path: str = "") -> Any:
     """The click command for `sat PATH`. Typer does not export that type."""
     if path:
-        import_module(f"satcli.cli.{MODULES[path.split()[0]]}")
+        import_module(f"satcli.cli.commands.{_HOMES[path.split()[0]]}")
     spec = SPECS[path]
     app = typer.Typer(add_completion=not path, rich_markup_mode=None)
     examples = "".join(f"\n  {example}" for example in spec.examples)
     # \b keeps click from filling a paragraph.
     heading = "\b\nExamples:" if len(spec.examples) > 1 else "\b\nExample:"
     settings: dict[str, Any] = {
-        "help": spec.function.__doc__,
+        "help": spec.help,
         "epilog": f"{spec.more_help}\n\n{heading}{examples}".strip("\n"),
         "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
     }
@@ -137,7 +123,7 @@ class _Command(TyperCommand):
         if skills > 1 and self.name in ("roll", "odds", "amend") and not ctx.resilient_parsing:
             raise UsageError("A Risk roll takes one skill. Keep one -s.")
         try:
-            return super().parse_args(ctx, [LITERAL * bool(_TEXT.match(a)) + a for a in args])
+            return super().parse_args(ctx, [LITERAL + a if _TEXT.match(a) else a for a in args])
         except typer.TyperException as error:
             # Some of the parser's errors do not say which command they are about.
             vars(error)["ctx"] = ctx
@@ -146,10 +132,8 @@ class _Command(TyperCommand):
 
 def _callback(spec: Spec) -> Callable[..., int]:
     own = list(inspect.signature(spec.function).parameters.values())[1:]
-    bundles = {p.name: p.annotation.__annotations__ for p in own if is_typeddict(p.annotation)}
-    spread = {
-        name: hint for hints in (*bundles.values(), _EVERYWHERE) for name, hint in hints.items()
-    }
+    bundles = {p.name: declared(p.annotation) for p in own if is_typeddict(p.annotation)}
+    spread = declared(*(p.annotation for p in own if p.name in bundles), Everywhere)
 
     def callback(ctx: typer.Context, **values: Any) -> int:
         if ctx.invoked_subcommand:
@@ -161,10 +145,11 @@ def _callback(spec: Spec) -> Callable[..., int]:
         return spec.function(Call(ctx), **arguments) or 0
 
     by_name = inspect.Parameter.KEYWORD_ONLY
-    parameters = [
-        inspect.Parameter("ctx", by_name, annotation=typer.Context),
-        *(p.replace(kind=by_name) for p in own if p.name not in bundles),
-        *(inspect.Parameter(n, by_name, default=None, annotation=h) for n, h in spread.items()),
+    singles = [(p.name, p.default, p.annotation) for p in own if p.name not in bundles]
+    singles += [(name, None, in_bundle(option)) for name, option in spread.items()]
+    parameters = [inspect.Parameter("ctx", by_name, annotation=typer.Context)] + [
+        inspect.Parameter(name, by_name, default=default, annotation=for_typer(name, hint))
+        for name, default, hint in singles
     ]
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     callback.__annotations__ = {p.name: p.annotation for p in parameters}

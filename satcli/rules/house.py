@@ -9,13 +9,5 @@ class HouseRules(NamedTuple):
     disadvantage: str = "highest"
     spent_dice: str = "gone"
 
-    def changed(self) -> dict[str, int | str]:
-        """The rules that differ from the published games."""
-        return {
-            name: value
-            for name, value in self._asdict().items()
-            if value != self._field_defaults[name]
-        }
-
 
 PUBLISHED = HouseRules()

@@ -1,6 +1,6 @@
 """The sizes past which satcli refuses at once."""
 
-from satcli.errors import UsageError
+from ..errors import UsageError
 
 FILE_BYTES = 64 * 2**20
 NESTING = 32

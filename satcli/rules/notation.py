@@ -4,8 +4,8 @@ import operator
 import re
 from typing import NamedTuple, NoReturn
 
-from satcli.errors import UsageError
-from satcli.rules.limits import NOTATION_DICE, SIDES
+from ..errors import UsageError
+from .limits import NOTATION_DICE, SIDES
 
 COMPARISONS = {
     ">=": operator.ge,
@@ -49,6 +49,10 @@ class Dice(NamedTuple):
 class Notation(NamedTuple):
     terms: tuple[Dice, ...]
     modifier: int = 0
+
+    @property
+    def sides(self) -> set[int]:
+        return {term.sides for term in self.terms}
 
     def __str__(self) -> str:
         text = "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in self.terms)

@@ -3,21 +3,13 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from satcli.rules.limits import check_pool
-from satcli.rules.stream import Faces
+from .limits import check_pool
+from .stream import Faces
 
 DIFFICULTIES = {3: "Easy", 4: "Hard", 5: "Challenging", 6: "Severe"}
 SETBACKS = (
-    "dazed",
-    "injured",
-    "dead",
-    "undead",
-    "trapped",
-    "outed",
-    "lost",
-    "depressed",
-    "mad",
-    "wants revenge",
+    *("dazed", "injured", "dead", "undead", "trapped"),
+    *("outed", "lost", "depressed", "mad", "wants revenge"),
 )
 
 

@@ -11,9 +11,9 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
-from satcli.rules.limits import check_pool
-from satcli.rules.obstacle import ObstacleRoll
-from satcli.rules.risk import LOST_CAUSE, SUCCESS, THROW, Question, RiskRoll
+from .limits import check_pool
+from .obstacle import ObstacleRoll
+from .risk import LOST_CAUSE, SUCCESS, THROW, Question, RiskRoll
 
 _Pool = tuple[int, int]
 _Weights = dict[_Pool, int]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from satcli.errors import UsageError
-from satcli.rules.limits import NOTATION_DICE
-from satcli.rules.notation import Dice, Notation
-from satcli.rules.stream import Faces
+from ..errors import UsageError
+from .limits import NOTATION_DICE
+from .notation import Dice, Notation
+from .stream import Faces
 
 
 class Thrown(NamedTuple):

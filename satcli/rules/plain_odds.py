@@ -7,8 +7,8 @@ from typing import Any
 
 import icepool
 
-from satcli.errors import SatError
-from satcli.rules.notation import Dice, Notation
+from ..errors import SatError
+from .notation import Dice, Notation
 
 EXPLOSIONS = 5
 """How often one die's chain may explode in the odds. The die after that counts as it lies."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from satcli.errors import UsageError
-from satcli.rules.house import PUBLISHED, HouseRules
-from satcli.rules.limits import check_pool
-from satcli.rules.stream import Faces
+from ..errors import UsageError
+from .house import PUBLISHED, HouseRules
+from .limits import check_pool
+from .stream import Faces
 
 ATTRIBUTES = {"pwr": "Power", "vol": "Volition", "fin": "Finesse", "wis": "Wisdom"}
 RISKS = range(1, 6)

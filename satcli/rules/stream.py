@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
-from satcli.errors import UsageError
+from ..errors import UsageError, option
 
 
 def draw(seed: str, number: int, sides: int) -> int:
@@ -33,7 +33,8 @@ class Faces:
         elif self._real_only:
             raise UsageError(
                 f"Too few faces: after these {len(self._real)}, the next die was a d{sides} for "
-                f"{purpose}. Give --dice every face, in the order thrown, or use --final."
+                f"{purpose}. Give {option('dice')} every face, in the order thrown, or use "
+                f"{option('final')}."
             )
         else:
             face = draw(self._seed, len(self.drawn), sides)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from satcli.errors import SatError
-from satcli.rules.notation import Dice, Notation
-from satcli.rules.obstacle import SITUATION_TEXTS
+from ..errors import SatError
+from .notation import Dice, Notation
+from .obstacle import SITUATION_TEXTS
 
 
 class Row(NamedTuple):

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from satcli.errors import SatError
-from satcli.rules.limits import FILE_BYTES
+from ..errors import SatError
+from ..rules.limits import FILE_BYTES
 
 PATIENCE = 60
 """Seconds to wait for another command to finish with the file."""

@@ -1,13 +1,19 @@
 """Which campaign is meant."""
 
 import os
+import re
 from pathlib import Path
 
-from satcli.errors import SatError
-from satcli.ledger.names import typed
-from satcli.store.disk import explained
+from ..errors import SatError
+from ..model.phrases import quoted
+from .disk import explained
 
 FILE_NAME = "campaign.toml"
+_CAMPAIGN_LINE = (
+    rb"""(?im)^\W*?(\[\[?\s*["']?(history|characters|bowl)\b"""
+    rb"""|(format|history|name)\s*=|characters\.)"""
+)
+_EXPORT_STARTS = (b"\xef\xbb\xbfid,at,", b"<!doctype html>")
 
 
 def find(given: str | os.PathLike[str] | None = None) -> Path | None:
@@ -28,13 +34,33 @@ def personal() -> Path:
     return Path(get_app_dir("satcli"), "personal.toml")
 
 
+def new_place(given: str) -> tuple[Path, str]:
+    """The file for a new campaign in a folder or under a name, and the title that suggests."""
+    target = Path(os.path.expanduser(given))
+    if os.path.isdir(target) or given.endswith(("/", os.sep)) or not target.suffix:
+        target = target if os.path.isfile(target) else target / FILE_NAME
+    folder = Path(os.path.abspath(target)).parent.name
+    return target, folder if target.name == FILE_NAME else target.stem
+
+
+def looks_like_campaign(target: Path, campaign: Path) -> bool:
+    """Whether a file is this campaign under any name, or another, even one that does not parse."""
+    with explained("write", target):
+        if ".toml" in (target.suffix.lower(), Path(os.path.realpath(target)).suffix.lower()):
+            return True
+        if not target.is_file():
+            return False
+        with target.open("rb") as file:
+            start = file.read(2**16).replace(b"\0", b"")
+        looks_so = not start.startswith(_EXPORT_STARTS) and re.search(_CAMPAIGN_LINE, start)
+        return bool(looks_so) or (campaign.exists() and target.samefile(campaign))
+
+
 def _named(path: Path, source: str) -> Path:
     found = _within(path) if path.is_dir() else path if path.is_file() else None
     if not found:
-        raise SatError(
-            f"There is no campaign at {path}{source}. Check the path, or start one: "
-            f"sat init {typed(str(path))}"
-        )
+        remedy = f"Check the path, or start one: sat init {quoted(str(path))}"
+        raise SatError(f"There is no campaign at {path}{source}. {remedy}")
     return found
 
 
@@ -45,9 +71,7 @@ def _within(folder: Path) -> Path | None:
     files = (folder / "campaigns").glob("*.toml") if os.path.isdir(folder / "campaigns") else ()
     candidates = sorted(path for path in files if not path.name.startswith("."))
     if len(candidates) > 1:
-        choices = "".join(f"\n  -c {typed(str(path))}" for path in candidates)
-        raise SatError(
-            "There are several campaigns here. Name one with -c or SAT_CAMPAIGN, or use "
-            f"--personal:{choices}"
-        )
+        choices = "".join(f"\n  -c {quoted(str(path))}" for path in candidates)
+        remedy = "Name one with -c or SAT_CAMPAIGN, or use --personal"
+        raise SatError(f"There are several campaigns here. {remedy}:{choices}")
     return candidates[0] if candidates else None

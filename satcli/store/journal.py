@@ -1,57 +1,63 @@
 """The one way that records reach the file: under its lock, stamped, and saved before they show."""
 
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import chain
+from os import urandom
 from pathlib import Path
 from threading import RLock
+from warnings import warn
 
-from satcli.ledger.effects import applied
-from satcli.ledger.history import History
-from satcli.ledger.records import Record, changes_of, revised
-from satcli.ledger.state import State
-from satcli.ledger.values import is_skill
-from satcli.rules.house import PUBLISHED
-from satcli.store import disk
-from satcli.store.literals import literal
-from satcli.store.snapshot import Snapshot, load
-from satcli.store.top import FORMAT
+from ..errors import SatError
+from ..model import Entry, History, State, replace
+from ..model.changes import impossible
+from ..model.shapes import COUNT, RANK
+from ..model.slots import PRICED, SESSION
+from ..model.wording import capitalised, what_is
+from . import disk
+from .snapshot import Snapshot, load
+from .toml.literals import literal
+from .toml.top import FORMAT
 
-Action = Callable[[State, History], Record]
+Warn = Callable[[str], None]
+Action = Callable[[State, History], Entry]
 
 _ID_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789"
 _ATTEMPTS = 3
 
 
 def new_id() -> str:
-    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in secrets.token_bytes(8))
+    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in urandom(8))
 
 
 def new_seed() -> str:
-    return secrets.token_hex(8)
+    return urandom(8).hex()
 
 
 def new_campaign(name: str) -> bytes:
     return f"format = {FORMAT}\nname = {literal(name)}\n\n[bowl]\ndice = 0\n".encode()
 
 
-def stamped(record: Record, state: State, batch: str = "") -> Record:
-    rules = record["rules"]
-    per_level = state.rules.points_per_level
-    if per_level != PUBLISHED.points_per_level and any(
-        is_skill(c.path) for c in changes_of(record)
-    ):
-        rules = {**rules, "points_per_level": per_level}
-    return revised(
-        record,
-        id=new_id(),
-        at=datetime.now().astimezone().replace(microsecond=0),
-        session=record["session"] or state.session,
-        batch=batch,
-        rules=rules,
-    )
+def stamped(entry: Entry, state: State, batch: str = "") -> Entry:
+    if any(change.place.has(PRICED) for change in entry.changes):
+        rules = entry.rules._replace(points_per_level=state.rules.points_per_level)
+        entry = replace(entry, rules=rules)
+    at, session = datetime.now().astimezone(), entry.session or state.get(SESSION)
+    return replace(entry, id=new_id(), at=at.replace(microsecond=0), session=session, batch=batch)
+
+
+def _applied(state: State, entry: Entry) -> State:
+    """The state after an entry, which must be one that the file can hold."""
+    after = state.after(entry.changes) if entry.changes else state
+    touched = [change.place for change in entry.changes]
+    too_high = (RANK.high + 1) * state.rules.points_per_level
+    past = [place for place in touched if place.has(PRICED) and after.get(place) >= too_high]
+    for place in past or impossible(after.values, touched):
+        limit = f"level {RANK.high}" if place.has(PRICED) else f"0 to {COUNT.high:,}"
+        what = capitalised(what_is(state, place))
+        raise SatError(f"{what} would go past the limit of {limit}. Use a smaller number.")
+    return after
 
 
 class _Draft:
@@ -61,22 +67,22 @@ class _Draft:
         self.snapshot = snapshot
         self.batch = batch
         self.state = snapshot.state
-        self.records: list[Record] = []
+        self.entries: list[Entry] = []
 
-    def __iter__(self) -> Iterator[Record]:
-        return chain(self.snapshot.history, self.records)
+    def __iter__(self) -> Iterator[Entry]:
+        return chain(self.snapshot.history, self.entries)
 
-    def __reversed__(self) -> Iterator[Record]:
-        return chain(reversed(self.records), reversed(self.snapshot.history))
+    def __reversed__(self) -> Iterator[Entry]:
+        return chain(reversed(self.entries), reversed(self.snapshot.history))
 
-    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Record]:
-        return chain(self.snapshot.history.mentioning(word, *and_one_of), self.records)
+    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
+        return chain(self.snapshot.history.mentioning(word, *and_one_of), self.entries)
 
 
 class Journal:
     """A campaign file. With `template`, it need not exist until something is recorded."""
 
-    def __init__(self, path: Path, warn: Callable[[str], None], template: bytes = b"") -> None:
+    def __init__(self, path: Path, warn: Warn = warn, template: bytes = b"") -> None:
         self.path = path
         self.may_abbreviate: Callable[[str], bool] = lambda word: False
         self.on_wait: Callable[[], None] = lambda: None
@@ -97,7 +103,7 @@ class Journal:
     @property
     def unsaved(self) -> int:
         """How many records the open transaction holds."""
-        return len(self._draft.records) if self._draft else 0
+        return len(self._draft.entries) if self._draft else 0
 
     def check_writable(self) -> None:
         if self._template:
@@ -107,12 +113,12 @@ class Journal:
     def read(self) -> tuple[State, History]:
         with self._threads:
             draft = self._draft or _Draft(self._load(), "")
-            return draft.state._replace(may_abbreviate=self.may_abbreviate), draft
+            return replace(draft.state, may_abbreviate=self.may_abbreviate), draft
 
     def state(self) -> State:
         return self.read()[0]
 
-    def record(self, action: Action) -> Record:
+    def record(self, action: Action) -> Entry:
         """If an editor saves the file meanwhile, the action is taken again on what it saved."""
         with self._threads:
             if self._draft:
@@ -132,27 +138,27 @@ class Journal:
                     yield
                 return
             draft = self._draft
-            state, count = draft.state, len(draft.records)
+            state, count = draft.state, len(draft.entries)
             try:
                 yield
             except BaseException:
-                draft.state, draft.records = state, draft.records[:count]
+                draft.state, draft.entries = state, draft.entries[:count]
                 raise
 
-    def _add(self, draft: _Draft, action: Action) -> Record:
-        record = stamped(action(*self.read()), draft.state, draft.batch)
-        self.latest = draft.state = applied(draft.state, record)
-        draft.records.append(record)
-        return record
+    def _add(self, draft: _Draft, action: Action) -> Entry:
+        entry = stamped(action(*self.read()), draft.state, draft.batch)
+        self.latest = draft.state = _applied(draft.state, entry)
+        draft.entries.append(entry)
+        return entry
 
     @contextmanager
     def _writing(self, batch: str) -> Iterator[_Draft]:
         self.check_writable()
         with disk.locked(self.path, self.on_wait), self._drafting(batch) as draft:
             yield draft
-            if draft.records:
+            if draft.entries:
                 snapshot = draft.snapshot
-                disk.replace(self.path, snapshot.after(draft.state, draft.records), snapshot.data)
+                disk.replace(self.path, snapshot.after(draft.state, draft.entries), snapshot.data)
                 for notice in snapshot.notices:
                     self._warn(notice)
 

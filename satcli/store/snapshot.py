@@ -1,21 +1,20 @@
 """A campaign file as it was read, and the bytes of its next version."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from satcli.errors import SatError
-from satcli.ledger.records import Record, as_stored
-from satcli.ledger.state import State
-from satcli.store.document import Document, Part, join, split
-from satcli.store.editor import Editor
-from satcli.store.encoding import decode
-from satcli.store.history import StoredHistory, read_record
-from satcli.store.literals import block, is_tables
-from satcli.store.problems import BadFile, Problem, located, salvage
-from satcli.store.reader import Reader
-from satcli.store.rewrite import rewrite
-from satcli.store.statements import Keys, line_of
-from satcli.store.top import FORMAT, newer_format, read_top
+from ..errors import SatError
+from ..model import Entry, State
+from ..model.record import as_stored
+from ..model.slots import place_at
+from .toml.document import Document, Part, join, split
+from .toml.history import StoredHistory, read_entry
+from .toml.literals import array_of_tables, block
+from .toml.problems import BadFile, Problem, decoded, located, salvage
+from .toml.reader import Reader
+from .toml.statements import Keys, line_of
+from .toml.top import FORMAT, newer_format, read_top
 
 
 class Snapshot(NamedTuple):
@@ -29,23 +28,23 @@ class Snapshot(NamedTuple):
     history: StoredHistory
     notices: list[str]
 
-    def editor(self) -> Editor:
-        return Editor(self.document.top, self.document.newline)
-
-    def after(self, state: State, records: Sequence[Record]) -> list[Part]:
+    def after(self, state: State, entries: Sequence[Entry]) -> list[Part]:
         top = self.document.top
         if state.values != self.state.values:
-            editor = self.editor()
-            rewrite(editor, self.reader.entries, self.state, state)
+            from .toml.editor import Editor
+            from .toml.rewrite import rewrite
+
+            editor = Editor(top, self.document.newline)
+            rewrite(editor, self.reader.nodes, self.state, state)
             top = editor.text
             check_top(self.document.name, top, state)
-        blocks = [record_text(record) for record in records]
+        blocks = [record_text(entry) for entry in entries]
         return [self.mark, *join(top, self.document.run_bytes(), blocks, self.document.newline)]
 
 
 def load(name: str, data: bytes, warn: Callable[[str], None]) -> Snapshot:
-    utf8, mark, wide = decode(name, data)
-    document = split(name, utf8)
+    text, encoding = decoded(name, data)
+    document = split(name, data if encoding == "utf-8" else text.encode())
     top, problems = salvage(document.top)
     if key := newer_format(top):
         message = (
@@ -63,16 +62,19 @@ def load(name: str, data: bytes, warn: Callable[[str], None]) -> Snapshot:
         raise BadFile(name, problems + history.problems())
     for warning in _in_file(document, reader.warnings):
         warn(located(name, warning))
-    notices = [f"{name} was {wide}, and is now saved as UTF-8."] * bool(wide)
+    notices = []
+    if not encoding.startswith("utf-8"):
+        notices.append(f"{name} was {encoding[:6].upper()}, and is now saved as UTF-8.")
     if inline is not None:
-        document = _with_blocks(document, reader.entries["history",].keys, inline)
+        document = _with_blocks(document, reader.nodes["history",].keys, inline)
         history = StoredHistory(document, warn)
-        notices += [f"The records of {name} are now each under [[history]]."] * bool(inline)
+        notices += [f"The records of {name} are now each under [[history]]."] if inline else []
+    mark = BOM_UTF8 if encoding == "utf-8-sig" else b""
     return Snapshot(data, mark, document, reader, state, history, notices)
 
 
-def record_text(record: Record) -> str:
-    return block(["history"], as_stored(record))
+def record_text(entry: Entry) -> str:
+    return block(["history"], as_stored(entry))
 
 
 def check_top(name: str, top: str, meant: State) -> None:
@@ -93,36 +95,36 @@ def check_top(name: str, top: str, meant: State) -> None:
 
 def _has_home(path: Keys, state: State) -> bool:
     """An unknown key inside a skill or setback goes when that does."""
-    return len(path) != 5 or path[:4] in state.values
+    return len(path) != 5 or place_at(path[:4]) in state.values
 
 
 def _in_file(document: Document, faults: Iterable[tuple[Keys, str]]) -> list[Problem]:
-    return [
-        Problem(document.file_line(line_of(document.top, keys)), message)
-        for keys, message in list(faults)[:200]
-    ]
+    lines = ((line_of(document.top, keys), message) for keys, message in list(faults)[:200])
+    return [Problem(document.file_line(line), message) for line, message in lines]
 
 
 def _inline_records(reader: Reader, document: Document) -> list[dict[str, Any]] | None:
     """The records of `history = [...]`, if the file has that."""
     found = None
-    for keys, value in reader.entries["history",].spelled if ("history",) in reader.entries else ():
+    for keys, value in reader.nodes["history",].spelled if ("history",) in reader.nodes else ():
         if value == [{}] * len(document.runs) and document.runs and keys == ("history",):
             continue
-        if document.runs or found is not None or not (value == [] or is_tables(value)):
+        if document.runs or found is not None or not (value == [] or array_of_tables(value)):
             message = "The history must be records, each whole under a [[history]] of its own."
             reader.problems.append((keys, f"{message} Move or delete this."))
             continue
         found = value
         for number, table in enumerate(value, 1):
             faults: list[tuple[str, str]] = []
-            if read_record(table, faults) is None:
+            if read_entry(table, faults) is None:
                 reader.problems += [(keys, f"Record {number}: {say}") for _, say in faults]
     return found
 
 
 def _with_blocks(document: Document, keys: Keys, tables: list[dict[str, Any]]) -> Document:
     """An inline array cannot be appended to, so its records become blocks at the end."""
+    from .toml.editor import Editor
+
     editor = Editor(document.top, document.newline)
     editor.remove(keys)
     blocks = [block(["history"], table) for table in tables]

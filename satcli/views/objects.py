@@ -5,16 +5,20 @@ import math
 from collections.abc import Mapping
 from datetime import date, time
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
-from satcli.ledger.chances import Chance
-from satcli.ledger.history import Session
-from satcli.ledger.owed import owed
-from satcli.ledger.state import Sheet, State
-from satcli.ledger.stats import Luck, Tally
-from satcli.ledger.verify import Report
+from ..model import Sheet, State
+from ..model.changes import CHANGE
+from ..model.slots import BOWL, SESSION, SESSION_TITLE, SHEETS
+from ..play.sessions import Session
+from .owed import owed
 
-Object = Mapping[str, Any]
+if TYPE_CHECKING:
+    from ..audit.stats import Luck, Stats, Tally
+    from ..audit.verify import Report
+    from ..play.odds import Chance
+
+Object = Mapping[str, object]
 
 
 def json_line(value: Object) -> str:
@@ -27,15 +31,17 @@ def json_line(value: Object) -> str:
 
 
 def sheet(state: State, of: Sheet) -> Object:
-    own = {
-        p[2]: v for p, v in state.unknown.items() if p[:2] == ("characters", of.key) and len(p) == 3
-    }
+    own = {path[-1]: v for path, v in state.unknown.items() if path[:-1] == (SHEETS, of.key)}
     skills = {key: skill._asdict() for key, skill in of.skills.items()}
     return {**own, **of._asdict(), "skills": skills}
 
 
+def sheets(state: State) -> list[Object]:
+    return [sheet(state, one) for one in state.sheets()]
+
+
 def bowl(state: State) -> Object:
-    return {"dice": state.bowl, "held": {one.key: one.reward_dice for one in state.sheets()}}
+    return {"dice": state.get(BOWL), "held": {one.key: one.reward_dice for one in state.sheets()}}
 
 
 def scene(state: State) -> Object:
@@ -48,46 +54,45 @@ def table(state: State, key: str) -> Object:
 
 
 def status(state: State) -> Object:
-    title = state.values.get(("session", "title"), "")
+    due = owed(state)
+    session = {"id": state.get(SESSION), "title": state.get(SESSION_TITLE)}
     return {
         "name": state.name,
-        "session": {"id": state.session, "title": title} if state.session else None,
+        "session": session if state.get(SESSION) else None,
         "scene": scene(state),
         "bowl": bowl(state),
         "party": [sheet(state, one) for one in state.party()],
-        "owed": [debt._asdict() for debt in owed(state)],
+        "owed": [{"kind": k, "who": p.who, "what": w, "command": c} for k, p, w, c in due],
     }
 
 
-def session(of: Session, total: Tally, now: str) -> Object:
-    return {**of._asdict(), "open": of.id == now, "rolls": total.rolls}
+def session(of: Session, total: "Tally | None", now: str) -> Object:
+    return {**of._asdict(), "open": of.id == now, "rolls": total.rolls if total else 0}
 
 
-def chance(of: Chance) -> Object:
-    inputs = of.inputs
-    target = "risk" if inputs.kind == "risk" else "difficulty"
+def chance(of: "Chance") -> Object:
     return {
-        "kind": inputs.kind,
-        "who": inputs["who"],
-        target: inputs[target],
+        "kind": of.game.roll.kind,
+        "who": of.game.roll.who,
+        of.game.target_name: of.game.target,
         **of.odds._asdict(),
         "one_more": {key: {"win": o.win, "reward": o.reward} for key, o in of.one_more.items()},
     }
 
 
-def dice_chances(
-    notation: str, totals: Mapping[int, Fraction], mean: Fraction, explosions: int
-) -> Object:
-    return {
-        "kind": "dice",
-        "notation": notation,
-        "totals": totals,
-        "mean": mean,
-        "explosions": explosions,
-    }
+def dice_chances(notation: str, totals: Mapping[int, Fraction], mean: Fraction, cut: int) -> Object:
+    return {"kind": "dice", "notation": notation, "totals": totals, "mean": mean, "explosions": cut}
 
 
-def tally(of: Tally) -> Object:
+def stats(of: "Stats") -> list[Object]:
+    return [
+        {"scope": "total", "who": of.who, **tally(of.total)},
+        *({"scope": "character", "who": who, **tally(t)} for who, t in of.characters.items()),
+        *({"scope": "session", "session": n, **tally(t)} for n, t in of.sessions.items()),
+    ]
+
+
+def tally(of: "Tally") -> Object:
     counts = ("rolls", "won", "lost", "points", "dice_given", "dice_received", "dice_spent")
     return {
         **{key: getattr(of, key) for key in (*counts, "left_out")},
@@ -98,17 +103,18 @@ def tally(of: Tally) -> Object:
     }
 
 
-def report(of: Report, ok: bool) -> Object:
+def report(of: "Report", ok: bool) -> Object:
     return {
+        **(of.adjustment or {}),
         "ok": ok,
         "records": of.records,
         "rolls": of.rolls,
         "failures": [failure._asdict() for failure in of.failures],
-        "unexplained": [change.as_dict() for change in of.unexplained],
+        "unexplained": list(map(CHANGE.write, of.unexplained)),
     }
 
 
-def _luck(luck: Luck) -> Object:
+def _luck(luck: "Luck") -> Object:
     keys = ("rolls", "wins", "verdict", "faces", "chi_square", "p_value", "fairness")
     return {**{key: getattr(luck, key) for key in keys}, "expected": float(luck.expected)}
 
@@ -120,7 +126,7 @@ def _plain(value: object) -> str:
     return str(value)
 
 
-def _finite(value: Any) -> Any:
+def _finite(value: object) -> object:
     """TOML has `inf` and `nan`, and JSON does not."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}

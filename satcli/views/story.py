@@ -1,206 +1,236 @@
-"""A record in the game's words. The terminal and the exports all tell it from these parts."""
+"""An entry in the game's words. The terminal and the exports all tell it from these parts."""
 
-from satcli.ledger.changes import net
-from satcli.ledger.characters import RANKED
-from satcli.ledger.kinds import GAMES, ROLLS
-from satcli.ledger.names import counted, fold, listing, reward_dice
-from satcli.ledger.records import Record, changes_of, fate_of
-from satcli.ledger.state import Scene, State
-from satcli.ledger.stats import gained
-from satcli.ledger.values import PREPARED_SCENE, on_sheet
-from satcli.ledger.wording import change_words, sentence
-from satcli.rules.obstacle import DIFFICULTIES, SITUATION_TEXTS
-from satcli.rules.risk import ATTRIBUTES
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, assert_never
+
+from ..model import Scene, State, counted, fold, listing, reward_dice
+from ..model import entries as e
+from ..model.changes import net
+from ..model.slots import RANKED, SESSION, SKILLS
+from ..model.wording import capitalised, change_words
+from ..play.skills import gained
+from ..rules.obstacle import DIFFICULTIES, SITUATION_TEXTS
+from ..rules.risk import ATTRIBUTES, LOST_CAUSE, SUCCESS
 
 _MOST_CHANGES = 8
+Look = Literal["success", "lost-cause", "plain", "number"]
 
 
-def title(state: State, record: Record) -> str:
-    """What was rolled, or for any other record, what happened."""
-    if record.kind in ROLLS:
-        return " · ".join(filter(None, [state.name_of(record["who"]), *challenge(state, record)]))
-    return _deed(state, record)
+class Telling(NamedTuple):
+    title: str = ""  # What was rolled, or what happened.
+    role: Literal["roll", "note", "scene", "deed", "bookkeeping"] = "deed"
+    aftermath: Sequence[str] = ()  # What came of it, in sentences that stay true.
+    terms: Sequence[str] = ()  # The parts of a roll's title after the name.
+    attempt: str = ""  # The same, as what the character does.
+    aids: Sequence[str] = ()  # All else that went into it, for or against.
+    dice: Sequence[tuple[int, Look]] = ()
+    verdict: Literal["won", "lost", "void", ""] = ""
+    score: str = ""
+
+    @property
+    def faces(self) -> str:
+        return " ".join(str(face) for face, _ in self.dice)
 
 
-def challenge(state: State, roll: Record) -> list[str]:
-    match roll.kind:
-        case "risk":
-            attribute = ATTRIBUTES.get(roll["attribute"], "Rating")
-            rating = f"{attribute} {roll['rating']}" if roll["who"] or roll["rating"] else ""
-            return list(filter(None, [rating, roll["risk"] and f"Risk {roll['risk']}"]))
-        case "obstacle":
-            return [difficulty(roll["difficulty"]) if roll["difficulty"] else "Obstacle"]
-        case "table":
-            return [f"Table {state.label('tables', roll['table'])}"]
-    return [roll["notation"]]
+def tell(state: State, entry: e.Entry) -> Telling:
+    match entry:
+        case e.RiskEntry():
+            return _risk(state, entry)
+        case e.ObstacleEntry():
+            return _obstacle(state, entry)
+        case e.DiceEntry():
+            return _plain(state, entry, entry.notation, entry.notation, str(entry.total))
+        case e.TableEntry():
+            name = state.tables.label(entry.table)
+            return _plain(state, entry, f"Table {name}", f"on the table {name}", entry.result)
+        case e.CharEntry():
+            return Telling(_char(state, entry))
+        case e.AdvanceEntry():
+            return Telling(_advance(state, entry), aftermath=_levels(state, entry))
+        case e.BowlEntry():
+            return Telling(_bowl(state, entry))
+        case e.SetbackEntry():
+            return Telling(_setback(state.name_of(entry.who), entry))
+        case e.SceneEntry() if entry.action == "clear":
+            return Telling("The scene is over")
+        case e.SceneEntry():
+            scene = Scene(entry.situation, entry.obstacle, entry.difficulty, entry.risk)
+            return Telling(f"Scene: {scene_words(scene) or 'none'}", "scene")
+        case e.SessionEntry():
+            title = f": {entry.title}" if entry.title else ""
+            return Telling(f"The session {entry.action}s{title}", "bookkeeping")
+        case e.NoteEntry():
+            return Telling("Note", "note")
+        case e.UndoEntry():
+            return Telling(_undo(entry), "bookkeeping")
+        case e.AdjustEntry():
+            return Telling(f"Edits by hand are accepted: {_listed(state, entry)}", "bookkeeping")
+        case e.MergeEntry():
+            return Telling(f"A merge settles: {_listed(state, entry)}", "bookkeeping")
+        case e.UnknownEntry():
+            return Telling(f"A record of kind {entry.kind}")
+    assert_never(entry)
 
 
-def difficulty(number: int) -> str:
-    return f"{DIFFICULTIES[number]} ({number}+)"
-
-
-def aids(state: State, roll: Record) -> list[str]:
-    """Everything that went into a roll, for it or against it."""
-    if roll.kind not in GAMES:
-        return []
-    found = []
-    if roll.kind == "risk":
-        if roll["skill"] or roll["level"]:
-            skill = skill_name(state, roll["who"], roll["skill"]) or "skill"
-            found.append(f"{skill} {roll['level']}")
-        for key, name in (("adv", "Advantage"), ("dis", "Disadvantage")):
-            reasons = f" ({', '.join(roll[f'{key}_for'])})" if roll[f"{key}_for"] else ""
-            found += [counted(roll[key], name) + reasons] * bool(roll[key])
-        for who, excess in roll["carried"].items():
-            source = "" if who == roll["who"] else f" from {state.name_of(who)}"
-            found.append(f"{excess} excess carried{source}")
-    else:
-        labels = state.named(roll["who"], *RANKED) if roll["uses"] else {}
-        found += [f"{labels.get(key, key)} {rank}" for key, rank in roll["uses"].items()]
-        found += [f"rank {roll['rank']}"] * bool(roll["rank"] and not roll["uses"])
-    found += [reward_dice(roll["spent"])] * bool(roll["spent"])
-    for helper in roll["helpers"]:
-        how = f" ({helper['how']})" if helper.get("how") else ""
-        found.append(f"{state.name_of(helper['who'])}'s help{how}")
-    return found + [f"a setback penalty of {roll['penalty']}"] * bool(roll["penalty"])
-
-
-def verdict(roll: Record) -> str:
-    """`won`, `lost` or `void`, or nothing for a roll that is none of these."""
-    if roll.kind not in GAMES:
-        return ""
-    return "void" if roll["void"] else "won" if roll["won"] else "lost"
-
-
-def score(roll: Record) -> str:
-    match roll.kind:
-        case "risk":
-            needed = f", {roll['risk']} needed" if roll["excess"] else f" of {roll['risk']}"
-            return counted(roll["successes"], "success", "successes") + needed
-        case "obstacle":
-            dice = counted(roll["successes"], "die", "dice") if roll["successes"] else "no die"
-            return f"{dice} at {roll['difficulty']} or more"
-        case "table":
-            return str(roll["result"])
-    return str(roll["total"])
-
-
-def faces(dice: list[int]) -> str:
-    return " ".join(map(str, dice))
-
-
-def aftermath(state: State, record: Record) -> list[str]:
-    """What came of a record, as sentences that stay true."""
-    if record.get("void") and record.kind in GAMES:
-        return [f"It counts for nothing: {record['void']}"]
-    found = []
-    if record.kind == "obstacle" and (d8 := record["situation"]):
-        found.append(f"The d8 shows {d8}. {record['result'] or SITUATION_TEXTS[d8]}")
-    if record.kind == "obstacle" and record["reward"]:
-        prize = record["reward_table"].get("result")
-        found.append(f"Reward Situation: {prize}" if prize else "A Reward Situation!")
-    if record.kind in ("risk", "advance"):
-        name = state.name_of(record["who"])
-        skill = skill_name(state, record["who"], record.get("learn") or record["skill"])
-        if record.kind == "risk" and record["reached"]:
-            found.append(f"{name} puts {counted(record['points'], 'point')} into {skill}.")
-        if levels := gained(record):
-            found.append(f"{name} reaches level {levels[-1]} in {skill}!")
-    return found
-
-
-def marks(record: Record) -> list[str]:
+def marks(entry: e.Entry) -> list[str]:
     """What a reader should know before trusting a record."""
-    found = [fate_of(record), record["secret"] and "secret"]
-    if record.kind in ROLLS:
-        found += [
-            record["amends"] and f"amends {record['amends']}",
-            "real dice" if record["real_dice"] else record["seed_chosen"] and "chosen seed",
-        ]
+    found: list[str] = [entry.fate, "secret" if entry.secret else ""]
+    if isinstance(entry, e.Roll):
+        found.append(entry.amends and f"amends {entry.amends}")
+        found.append("real dice" if entry.real_dice else "chosen seed" if entry.seed_chosen else "")
     return list(filter(None, found))
 
 
+def changes(state: State, entry: e.Entry) -> list[str]:
+    """What a record changed on balance. A session's id means nothing to a reader."""
+    shown = (change for change in net(entry.changes) if change.place != SESSION)
+    return [capitalised(change_words(state, change)) for change in shown]
+
+
+def difficulty(number: int) -> str:
+    return f"{DIFFICULTIES[number]} ({number}+)" if number else ""
+
+
 def skill_name(state: State, who: str, skill: str) -> str:
-    return state.labels.get(on_sheet(who, "skills", fold(skill)), skill)
+    return state.labels.get(SKILLS.of(who, fold(skill)), skill)
 
 
 def scene_words(scene: Scene) -> str:
-    target = [
-        scene.difficulty and difficulty(scene.difficulty),
-        scene.risk and f"Risk {scene.risk}",
-    ]
-    return " · ".join(map(str, filter(None, [scene.situation, scene.obstacle, *target])))
+    risk = f"Risk {scene.risk}" if scene.risk else ""
+    return dotted(scene.situation, scene.obstacle, difficulty(scene.difficulty), risk)
 
 
-def changes(state: State, record: Record) -> list[str]:
-    """What a record changed on balance. A session's id means nothing to a reader."""
-    shown = (change for change in net(changes_of(record)) if change.path != ("session", "id"))
-    return [sentence(change_words(state, change)) for change in shown]
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
-def _deed(state: State, record: Record) -> str:
-    name = state.name_of(record["who"])
-    match record.kind, record.get("action"):
-        case "note", _:
-            return "Note"
-        case "char", "add":
-            return f"{name} joins the party"
-        case "char", "retire" | "return" as action:
-            return f"{name} {action}s"
-        case "char", "rename" if changes_of(record):
-            return f"{changes_of(record)[0].old} is now called {changes_of(record)[0].new}"
-        case "char", _:
-            return _listed(changes(state, record)) or f"{name}'s sheet stays as it was"
-        case "advance", _:
-            return _advance(state, record)
-        case "bowl", "give":
-            return f"{state.name_of(record['giver'])} gives {name} a reward die"
-        case "bowl", "add":
-            return f"The GM puts {reward_dice(record['count'])} into the bowl"
-        case "bowl", _:
-            return f"The GM takes {reward_dice(record['count'])} out of the bowl"
-        case "setback", "waive":
-            return f"{name} is spared a setback"
-        case "setback", "clear":
-            return f"{name} is rid of a setback: {record['setback']}"
-        case "setback", _:
-            penalty = f", penalty {record['penalty']}" if record["penalty"] else ""
-            return f"{name} suffers a setback: {record['setback']}{penalty}"
-        case "scene", "clear":
-            return "The scene is over"
-        case "scene", _:
-            scene = Scene(**{key: record[key] for key in PREPARED_SCENE})
-            return f"Scene: {scene_words(scene) or 'none'}"
-        case "session", action:
-            return f"The session {action}s" + (f": {record['title']}" if record["title"] else "")
-        case "undo", _:
-            return _undo(record)
-        case "adjust", _:
-            return f"Edits by hand are accepted: {_listed(changes(state, record))}"
-        case "merge", _:
-            return f"A merge settles: {_listed(changes(state, record))}"
-    return f"A record of kind {record.kind}"
+def _risk(state: State, roll: e.RiskEntry) -> Telling:
+    attribute = ATTRIBUTES.get(roll.attribute)
+    terms = [f"{attribute or 'Rating'} {roll.rating}"] if roll.who or roll.rating else []
+    aids, aftermath = [], []
+    if roll.skill or roll.level:
+        aids.append(f"{skill_name(state, roll.who, roll.skill) or 'skill'} {roll.level}")
+    both = (roll.adv, "Advantage", roll.adv_for), (roll.dis, "Disadvantage", roll.dis_for)
+    aids += [counted(n, name) + _bracketed(", ".join(why)) for n, name, why in both if n]
+    for who, excess in roll.carried.items():
+        source = "" if who == roll.who else f" from {state.name_of(who)}"
+        aids.append(f"{excess} excess carried{source}")
+    if roll.reached:
+        points, skill = counted(roll.points, "point"), skill_name(state, roll.who, roll.learn)
+        aftermath = [f"{state.name_of(roll.who)} puts {points} into {skill}."]
+    needed = f", {roll.risk} needed" if roll.excess else f" of {roll.risk}"
+    telling = Telling(
+        aftermath=aftermath + _levels(state, roll),
+        terms=[*terms, f"Risk {roll.risk}"] if roll.risk else terms,
+        attempt=f"{f'tries {attribute}' if attribute else 'rolls'} at Risk {roll.risk}",
+        aids=aids,
+        dice=[(face, look_of(face, SUCCESS, LOST_CAUSE)) for face in roll.dice],
+        score=counted(roll.successes, "success", "successes") + needed,
+    )
+    return _contest(state, roll, telling)
 
 
-def _advance(state: State, record: Record) -> str:
-    name, skill = state.name_of(record["who"]), skill_name(state, record["who"], record["skill"])
-    own, granted = (counted(record[key], "point") for key in ("points", "granted"))
-    if not record["points"]:
-        return f"The GM grants {name} {granted} in {skill}"
-    return f"{name} puts {own} into {skill}" + f", and the GM adds {granted}" * bool(
-        record["granted"]
+def _obstacle(state: State, roll: e.ObstacleEntry) -> Telling:
+    labels, hardness = state.labels_of(roll.who, *RANKED), DIFFICULTIES.get(roll.difficulty, "")
+    aids = [f"{labels.get(key, key)} {rank}" for key, rank in roll.uses.items()]
+    aftermath = []
+    if d8 := roll.situation:
+        aftermath.append(f"The d8 shows {d8}. {roll.result or SITUATION_TEXTS[d8]}")
+    if roll.reward:
+        prize = roll.reward_table and roll.reward_table.result
+        aftermath.append(f"Reward Situation: {prize}" if prize else "A Reward Situation!")
+    dice = counted(roll.successes, "die", "dice") if roll.successes else "no die"
+    telling = Telling(
+        aftermath=aftermath,
+        terms=[difficulty(roll.difficulty) or "Obstacle"],
+        attempt=f"faces {'an' if hardness == 'Easy' else 'a'} {hardness.lower()} obstacle",
+        aids=aids or ([f"rank {roll.rank}"] if roll.rank else []),
+        dice=[(face, look_of(face, roll.difficulty)) for face in roll.dice],
+        score=f"{dice} at {roll.difficulty} or more",
+    )
+    return _contest(state, roll, telling)
+
+
+def look_of(face: int, needed: int, lost_cause: int = 0) -> Look:
+    return "success" if face >= needed else "lost-cause" if face == lost_cause else "plain"
+
+
+def _contest(state: State, roll: e.Contest, own: Telling) -> Telling:
+    """A game's own telling, with what all that are won or lost have in common."""
+    aids = [*own.aids, reward_dice(roll.spent)] if roll.spent else [*own.aids]
+    aids += [f"{state.name_of(who)}'s help{_bracketed(how)}" for who, how in roll.helpers]
+    return own._replace(
+        title=dotted(state.name_of(roll.who), *own.terms),
+        role="roll",
+        aftermath=[f"It counts for nothing: {roll.void}"] if roll.void else own.aftermath,
+        aids=[*aids, f"a setback penalty of {roll.penalty}"] if roll.penalty else aids,
+        verdict="void" if roll.void else "won" if roll.won else "lost",
     )
 
 
-def _undo(record: Record) -> str:
+def _plain(state: State, roll: e.Roll, term: str, rolled: str, score: str) -> Telling:
+    dice: list[tuple[int, Look]] = [(face, "number") for face in roll.dice]
+    title = dotted(state.name_of(roll.who), term)
+    return Telling(title, "roll", terms=[term], attempt=f"rolls {rolled}", dice=dice, score=score)
+
+
+def _levels(state: State, entry: e.RiskEntry | e.AdvanceEntry) -> list[str]:
+    skill, levels = gained(entry)
+    name, skill = state.name_of(entry.who), skill_name(state, entry.who, skill)
+    return [f"{name} reaches level {level} in {skill}!" for level in levels[-1:]]
+
+
+def _char(state: State, entry: e.CharEntry) -> str:
+    name = state.name_of(entry.who)
+    if entry.action == "add":
+        return f"{name} joins the party"
+    if entry.action in ("retire", "return"):
+        return f"{name} {entry.action}s"
+    if entry.action == "rename" and entry.changes:
+        return f"{entry.changes[0].old} is now called {entry.changes[0].new}"
+    return _listed(state, entry) or f"{name}'s sheet stays as it was"
+
+
+def _advance(state: State, entry: e.AdvanceEntry) -> str:
+    name, skill = state.name_of(entry.who), skill_name(state, entry.who, entry.skill)
+    own, granted = counted(entry.points, "point"), counted(entry.granted, "point")
+    if not entry.points:
+        return f"The GM grants {name} {granted} in {skill}"
+    gift = f", and the GM adds {granted}" if entry.granted else ""
+    return f"{name} puts {own} into {skill}{gift}"
+
+
+def _bowl(state: State, entry: e.BowlEntry) -> str:
+    if entry.action == "give":
+        return f"{state.name_of(entry.giver)} gives {state.name_of(entry.who)} a reward die"
+    if entry.action == "add":
+        return f"The GM puts {reward_dice(entry.count)} into the bowl"
+    return f"The GM takes {reward_dice(entry.count)} out of the bowl"
+
+
+def _setback(name: str, entry: e.SetbackEntry) -> str:
+    if entry.action == "waive":
+        return f"{name} is spared a setback"
+    if entry.action == "clear":
+        return f"{name} is rid of a setback: {entry.setback}"
+    penalty = f", penalty {entry.penalty}" if entry.penalty else ""
+    return f"{name} suffers a setback: {entry.setback}{penalty}"
+
+
+def _undo(entry: e.UndoEntry) -> str:
     parts = [
         f"{verb} {listing(ids) if len(ids) < 4 else counted(len(ids), 'record')}"
-        for verb, ids in (("takes back", record["reverses"]), ("restores", record["restores"]))
+        for verb, ids in (("takes back", entry.reverses), ("restores", entry.restores))
         if ids
     ]
     return f"Undo {listing(parts)}"
 
 
-def _listed(phrases: list[str]) -> str:
+def _listed(state: State, entry: e.Entry) -> str:
+    phrases = changes(state, entry)
     more = len(phrases) - _MOST_CHANGES
     return ", ".join(phrases[:_MOST_CHANGES]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _bracketed(text: str) -> str:
+    return f" ({text})" if text else ""

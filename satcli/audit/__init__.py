@@ -1,0 +1,1 @@
+"""What works on entries of any kind, through their changes and the habits of each slot."""

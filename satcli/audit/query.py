@@ -1,0 +1,67 @@
+"""Picking records out of the history, by the filters of `sat log`."""
+
+from collections.abc import Callable, Collection
+from datetime import datetime
+from itertools import islice
+
+from ..errors import option
+from ..model import State, fold, listing
+from ..model.entries import KINDS, Contest, Entry, Roll
+from ..model.history import History, newest_first
+from ..model.options import Filters
+from ..model.record import entry_fields
+from ..model.shapes import COUNT, TEXT, Moment
+from ..play import sessions
+
+_SINCE = Moment("a date such as 2026-12-25, or a time such as 2026-12-25T20:00")
+
+
+def select(state: State, history: History, filters: Filters) -> list[Entry]:
+    """The entries that pass the filters, oldest first."""
+    tests: list[Callable[[Entry], bool]] = []
+    if not filters.get("gm"):
+        tests.append(lambda entry: not entry.secret)
+    if "who" in filters:
+        who = state.character(filters["who"]).key
+        tests.append(lambda entry: who in entry.involved)
+    if "kind" in filters:
+        kinds = _kinds(state, history, filters["kind"])
+        tests.append(lambda entry: entry.kind in kinds)
+    if "session" in filters:
+        session = sessions.numbered(history, filters["session"]).id
+        tests.append(lambda entry: entry.session == session)
+    if "won" in filters:
+        tests.append(lambda e: isinstance(e, Contest) and not e.void and e.won == filters["won"])
+    if "since" in filters:
+        since = _SINCE.checked(option("since"), filters["since"])
+        tests.append(lambda entry: _is_since(entry.at, since))
+    if "grep" in filters:
+        text = fold(TEXT.checked(option("grep"), filters["grep"]))
+        tests.append(lambda entry: any(text in fold(own) for own in _texts(state, entry)))
+    last = COUNT.checked("The number of records", filters["last"]) if "last" in filters else None
+    passing = (entry for entry in newest_first(history) if all(test(entry) for test in tests))
+    return list(islice(passing, last))[::-1]
+
+
+def _is_since(at: datetime, since: datetime) -> bool:
+    """Without an offset, a time means the clock on the wall where the record was made."""
+    if since.tzinfo and at.tzinfo:
+        return at >= since
+    return at.replace(tzinfo=None) >= since.replace(tzinfo=None)
+
+
+def _kinds(state: State, history: History, word: str) -> Collection[str]:
+    word = fold(TEXT.checked(option("kind"), word))
+    known = {kind: kind for kind in ("roll", *KINDS)}
+    if word not in known and any(entry.kind == word for entry in history.mentioning(word)):
+        return [word]
+    kind = state.match(word, known, "No kind of record named", f"Use {listing(known, 'or')}.")
+    return [k for k, cls in KINDS.items() if issubclass(cls, Roll)] if kind == "roll" else [kind]
+
+
+def _texts(state: State, entry: Entry) -> list[str]:
+    fields = entry_fields(type(entry))
+    values = [getattr(entry, key) for key in fields if fields[key].searched]
+    parts = [part for v in values for part in (v if isinstance(v, tuple | dict) else [v])]
+    parts += [part for group in parts if isinstance(group, tuple) for part in group]
+    return [*map(state.name_of, entry.involved), *(p for p in parts if isinstance(p, str))]

@@ -1,0 +1,216 @@
+"""Taking records out of play and putting them back, by appending a record that says so."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from ..errors import SatError
+from ..model.changes import Change, apply, impossible
+from ..model.entries import Entry, MergeEntry, Roll, UndoEntry
+from ..model.history import History, Lookback, blocked
+from ..model.shapes import TEXT
+from ..model.slots import FLEETING, NAME, PASSING, RESETS, SHEETS, UNKNOWN, AnyPlace
+from ..model.state import State
+from ..model.wording import how_much, what_is
+from ..play.rolling import game_of
+
+Entries = Sequence[Entry]
+Wanted = dict[str, bool]
+
+
+def undo(state: State, history: History, word: str | None, note: str, open_batch: str) -> UndoEntry:
+    """Undo a record or a batch: by default the last that is in play.
+
+    Inside a batch, that means its last record rather than all of it.
+    """
+    lookback = Lookback(history)
+    if word is None:
+        played = (entry for entry in lookback if not isinstance(entry, UndoEntry | MergeEntry))
+        last = next((entry for entry in played if not entry.fate), None)
+        if last is None:
+            raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
+        word = last.batch if last.batch not in ("", open_batch) else last.id
+    targets = lookback.named(state, word, batches=True)
+    named = targets[0].id if len(targets) == 1 else targets[0].batch
+    moving = _moving(lookback, targets)
+    if not moving:
+        raise already_out(lookback, targets[0])
+    moving = _write_offs(state, lookback, moving) + moving
+    changes = reversal(state, lookback, moving, f"undo {named}")
+    check_possible(state, lookback, moving, changes, f"undo {named}")
+    return UndoEntry(
+        changes=tuple(changes),
+        undoes=named,
+        reverses=tuple(entry.id for entry in moving if not entry.fate),
+        restores=tuple(entry.id for entry in moving if entry.fate),
+        who=moving[0].who if len(moving) == 1 else "",
+        secret=all(entry.secret for entry in moving),
+        note=TEXT.checked("The note", note),
+    )
+
+
+def reversal(
+    state: State,
+    lookback: Lookback,
+    moving: Entries,
+    deed: str,
+    leave: Callable[[AnyPlace], bool] = lambda place: False,
+) -> list[Change]:
+    """The changes that take out the records in play and put back those that are not."""
+    setters = _setters(lookback, moving)
+    values = dict(state.values)
+    changes = []
+    for entry in moving:
+        age = lookback.age(entry.id)
+        for change in _returning(lookback, entry) if entry.fate else _leaving(entry):
+            place = change.place
+            if place.slot is UNKNOWN:
+                raise SatError(
+                    f"Cannot {deed}: it changes {change.path}, which this version of satcli "
+                    "does not know. Upgrade satcli."
+                )
+            later = next((r for r in setters[place] if lookback.age(r.id) < age), None)
+            # Once a count has started afresh, an old difference is no part of it.
+            if leave(place) or (place.has(RESETS) and change.by and later is not None):
+                continue
+            if change.by is None and (later is not None or values.get(place) != change.old):
+                blocker = later
+                if not (later or place.has(FLEETING)):
+                    blocker = _last_to_touch(lookback, [place], moving)
+                _check_may_stay(state, deed, change, values.get(place), blocker)
+                continue
+            changes.append(change._replace(of=entry.id))
+            apply(values, changes[-1:])
+    return changes
+
+
+def _leaving(entry: Entry) -> list[Change]:
+    return [change.reverse() for change in entry.own_changes[::-1]]
+
+
+def _returning(lookback: Lookback, entry: Entry) -> list[Change]:
+    """Without what was left alone when the record went out, because play had moved on."""
+    out_by = next((r for r in lookback if entry.id in r.switches), entry)
+    taken = {change.place for change in out_by.changes if change.of == entry.id}
+    return [
+        change
+        for change in entry.own_changes
+        if change.place in taken or not (change.place.has(PASSING) or change.place.has(FLEETING))
+    ]
+
+
+def check_possible(
+    state: State, lookback: Lookback, moving: Entries, changes: Sequence[Change], deed: str
+) -> None:
+    after = state.after(changes)
+    for place in impossible(after.values, (change.place for change in changes)):
+        what, value = what_is(state, place), after.values[place]
+        orphan = place.who and place.who not in after.characters
+        problem = f"{what} would be {'left without a character' if orphan else value}"
+        culprits = [NAME.of(place.who), place] if orphan else [place]
+        raise blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
+    for path in state.unknown:
+        if path[0] == SHEETS and path[1] in state.characters and path[1] not in after.characters:
+            problem = f"{state.name_of(path[1])}'s sheet has {path[2]}, which would be lost"
+            raise blocked(deed, problem, None)
+
+
+def already_out(lookback: Lookback, entry: Entry) -> SatError:
+    ids = {entry.id, *entry.switches}
+    by = next((r for r in lookback if r is not entry and ids & r.switches.keys()), None)
+    if by is None or isinstance(by, UndoEntry):
+        remedy = f" To reverse that: sat undo {by.id}" if by else ""
+        return SatError(f"{entry.id} is undone already.{remedy}")
+    return SatError(f"{entry.id} was amended, and {by.id} stands in its place. Use that id.")
+
+
+def _moving(lookback: Lookback, targets: Entries) -> list[Entry]:
+    """The records that go out of play, newest first, then those that return, oldest first."""
+    wanted: Wanted = {}
+    for entry in targets:
+        if not isinstance(entry, UndoEntry):
+            if not wanted.get(entry.id, not entry.fate):
+                continue
+            wanted[entry.id] = False
+        wanted |= {other: not in_play for other, in_play in entry.switches.items()}
+    entries = [lookback.get(record_id) for record_id in sorted(wanted, key=lookback.age)]
+    leaving = [r for r in entries if not wanted[r.id] and not r.fate]
+    returning = [r for r in entries[::-1] if wanted[r.id] and r.fate]
+    if rolls := [entry for entry in returning if isinstance(entry, Roll)]:
+        kin = [e for e in lookback.history.mentioning("amends") if isinstance(e, Roll) and e.amends]
+        for roll in rolls:
+            _check_no_rival(lookback, roll, kin, wanted)
+    return leaving + returning
+
+
+def _write_offs(state: State, lookback: Lookback, moving: Entries) -> list[Entry]:
+    """When two branches spent the last die, undoing one of the rolls does not bring it back."""
+    spent = [c for entry in moving if not entry.fate for c in entry.own_changes if c.by]
+    since = lookback.seen[: max(lookback.age(entry.id) for entry in moving)]
+    found: dict[AnyPlace, Entry] = {}
+    for entry in (e for e in since if isinstance(e, MergeEntry) and not e.fate and e not in moving):
+        for change in entry.changes:
+            refund = -sum(other.by or 0 for other in spent if other.place == change.place)
+            if 0 < change.written_off <= refund and change.place not in state.values:
+                found.setdefault(change.place, entry)
+    return list(found.values())
+
+
+def _check_no_rival(lookback: Lookback, entry: Entry, kin: list[Roll], wanted: Wanted) -> None:
+    """A roll and its amendments are one roll, so only one of them may be in play.
+
+    `kin` is every amendment in the history.
+    """
+    family = {entry.id}
+    for other in [*kin[::-1], *kin]:
+        if family & {other.id, other.amends}:
+            family |= {other.id, other.amends}
+    for rival in family - {entry.id}:
+        if wanted.get(rival, not lookback.get(rival).fate):
+            raise SatError(
+                f"Cannot restore {entry.id}: {rival} is another version of the same roll. "
+                f"Undo that first: sat undo {rival}"
+            )
+
+
+def _setters(lookback: Lookback, moving: Entries) -> dict[AnyPlace, list[Entry]]:
+    """For each value, the records that set it and stay in play, oldest first."""
+    ids = {entry.id for entry in moving}
+    setters: dict[AnyPlace, list[Entry]] = defaultdict(list)
+    for entry in reversed(lookback.seen):
+        if entry.id in ids or entry.fate or isinstance(entry, MergeEntry):
+            continue
+        places = {change.place for change in entry.own_changes if change.by is None}
+        if isinstance(entry, Roll) and entry.counts:
+            places.update(game_of(entry).replaces())
+        for place in places:
+            setters[place].append(entry)
+    return setters
+
+
+def _check_may_stay(
+    state: State, deed: str, change: Change, now: object, later: Entry | None
+) -> None:
+    """A value that was set again since is left alone, unless that would make the undo a lie."""
+    place = change.place
+    what = what_is(state, place)
+    if place.has(FLEETING):
+        carried = isinstance(later, Roll) and place in game_of(later).carries()
+        if carried and change.old:
+            raise blocked(deed, f"{what} has been carried since", later)
+    elif now != change.new:
+        raise blocked(deed, f"{what} has since been set to {how_much(state, place, now)}", later)
+
+
+def _last_to_touch(lookback: Lookback, places: list[AnyPlace], moving: Entries) -> Entry | None:
+    """The newest record in the way: one that drew on a counter, if any did."""
+    ids = {entry.id for entry in moving}
+    oldest = max(lookback.age(lookback.original(entry).id) for entry in moving)
+    touching = [
+        (change.by is None or change.by < 0, entry)
+        for entry in lookback.seen[:oldest]
+        if entry.id not in ids and not entry.fate
+        for change in entry.changes
+        if change.place in places
+    ]
+    touching.sort(key=lambda pair: (isinstance(pair[1], UndoEntry), not pair[0]))
+    return touching[0][1] if touching else None

@@ -1,0 +1,81 @@
+"""`sat git setup` and `sat merge`."""
+
+import os
+from typing import Annotated
+
+from ...errors import SatError, UsageError
+from ...model import counted, quoted
+from ...shell import ShellCampaign
+from ...views.terminal import lines as text
+from ...views.terminal.lines import item, line
+from . import Argument, Call, Option, command
+
+Files = Annotated[list[str] | None, Argument("[BASE OURS THEIRS]", "The three versions.")]
+
+
+@command("git", "sat git setup")
+def git_group(call: Call) -> None:
+    """Let git merge the campaign."""
+    raise UsageError("Say what to do: sat git setup")
+
+
+@command("git setup", "sat git setup")
+def setup(call: Call) -> None:
+    """Install the merge driver in this clone. Safe to repeat."""
+    call.refuse_in_script("sat git setup")
+    attributes, changed = call.campaign().set_up_git()
+    lines = [line(f"Git will merge {call.campaign().path} with satcli in this clone.")]
+    if changed:
+        lines.append(item(f"Commit {os.path.relpath(attributes)}, so that it reaches the others."))
+    lines.append(item("In every other clone, run once: ", text.command("sat git setup")))
+    call.show(lambda: lines, lambda: [{"attributes": str(attributes), "changed": changed}])
+
+
+@command(
+    "merge",
+    "sat merge",
+    "sat merge --theirs",
+    more_help="With three files it is git's merge driver, and writes the result over OURS.",
+)
+def merge(
+    call: Call,
+    files: Files = None,
+    ours: Annotated[bool, Option("Settle true conflicts for our side.")] = False,
+    theirs: Annotated[bool, Option("Settle true conflicts for their side.")] = False,
+    ancestor: Annotated[bool, Option("For git: merge two common ancestors.")] = False,
+    label: Annotated[str | None, Option("The file's name in messages.", "NAME")] = None,
+) -> None:
+    """Resolve a git conflict in the campaign file."""
+    call.refuse_in_script("sat merge")
+    if ours and theirs:
+        raise UsageError("--ours and --theirs rule each other out. Use one of them.")
+    if (files or ancestor) and len(files or ()) != 3:
+        raise UsageError("Give three files, BASE OURS THEIRS, or none to take them from git.")
+    prefer = "ours" if ours else "theirs" if theirs else ""
+    name = (label or files[1]) if files else str(call.campaign().path)
+    outcome = ShellCampaign.merge(name, files or (), prefer, ancestor)
+    if outcome is None:
+        return
+    settled = bool(prefer or not outcome.conflicts)
+    brought = f"{counted(outcome.ours, 'record')} of ours and {outcome.theirs:,} of theirs"
+    lines = [line(f"Merged {name}: {brought}.")]
+    lines += [item(f"{conflict} Settled for {prefer}.") for conflict in outcome.conflicts]
+    if not files:
+        commit, rebase = text.command("git commit"), text.command("git rebase --continue")
+        lines.append(item("Go on with ", commit, " or ", rebase))
+    about = {"ours": outcome.ours, "theirs": outcome.theirs, "conflicts": outcome.conflicts}
+    call.show(lambda: lines if settled else [], lambda: [{"merged": settled, **about}])
+    if not settled:
+        raise _conflict(name, outcome.conflicts, outcome.has_marks)
+
+
+def _conflict(name: str, conflicts: list[str], has_marks: bool) -> SatError:
+    remedy = (
+        "To settle it for one side: sat merge --ours, or sat merge --theirs. Or choose between "
+        f"the marked lines in the file, then: git add {quoted(name)}"
+        if has_marks
+        else f"Nothing is left below zero. To let it all stand: git add {quoted(name)}. "
+        "Afterwards, sat undo ID can take a roll back."
+    )
+    listed = "".join(f"\n  {conflict}" for conflict in conflicts)
+    return SatError(f"{name} has a true conflict:{listed}\nEvery record is kept. {remedy}")

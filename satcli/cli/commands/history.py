@@ -1,0 +1,76 @@
+"""`sat note`, `sat undo`, `sat log` and `sat verify`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from ...model.record import entry_of
+from ...views import objects
+from ...views.terminal import lines
+from ...views.terminal.log import log_lines, report_lines
+from ...views.terminal.recorded import undo_lines
+from ..parameters import FilterFlags, filters_of
+from . import Argument, Call, Id, Note, Option, command
+
+Words = Annotated[list[str], Argument("TEXT", "The note.")]
+Secret = Annotated[bool, Option("Show it later only with --gm.")]
+Strict = Annotated[bool, Option("Also fail on edits by hand.")]
+Accept = Annotated[bool, Option("Record edits by hand as an adjustment.")]
+_USUAL = 20
+
+
+@command("note", 'sat note "The mayor knows more than she says"')
+def note(call: Call, words: Words, secret: Secret = False) -> None:
+    """Write a note into the history."""
+    call.recorded(call.campaign().note(" ".join(words), secret=secret))
+
+
+@command(
+    "undo",
+    "sat undo",
+    more_help="Repeat it to walk further back. A script is undone as a whole. Undoing an undo by "
+    "its id restores what it took back.",
+)
+def undo(call: Call, id: Id = None, note: Note = "") -> None:
+    """Reverse a record's changes. Both stay in the history."""
+    campaign = call.campaign()
+    before, record = campaign.state, campaign.undo(id, note=note)
+    entry = entry_of(record)
+    moved, after = campaign.switched_by(entry), campaign.latest
+    call.show(lambda: undo_lines(before, after, entry, moved), lambda: [record])
+
+
+@command(
+    "log",
+    "sat log",
+    "sat log --who magena --lost --all",
+    more_help=f"Without -n, --all, --session or --since, it shows the last {_USUAL} records.",
+)
+def log(call: Call, flags: FilterFlags) -> None:
+    """Show the history."""
+    campaign, counted = call.campaign(or_personal=True), "last" in flags
+    filters = filters_of(flags, _USUAL)
+    records = campaign.history(**filters)
+
+    def shown() -> Iterator[lines.Line]:
+        entries = list(map(entry_of, records))
+        yield from log_lines(campaign.state, entries, campaign.sessions_of(entries))
+        if len(records) == filters.get("last") and not counted:
+            more = lines.quiet(f"These are the last {_USUAL}. For more: ")
+            yield lines.line(more, lines.command("sat log --all"))
+
+    call.show(shown, lambda: records)
+
+
+@command(
+    "verify",
+    "sat verify",
+    "sat verify --accept",
+    more_help="Exits 1 if a record does not follow from its inputs, or if two share an id.",
+)
+def verify(call: Call, strict: Strict = False, accept: Accept = False) -> int:
+    """Replay every record, and check the sheets against the history."""
+    campaign = call.campaign(or_personal=not accept)
+    report = campaign.verify(accept=accept)
+    ok = not (report.failures or (strict and report.unexplained and not report.adjustment))
+    call.show(lambda: report_lines(campaign.state, report), lambda: [objects.report(report, ok)])
+    return 0 if ok else 1

@@ -1,0 +1,56 @@
+"""`sat roll`, `sat amend` and `sat replay`."""
+
+from ...model.entries import Contest
+from ...model.options import AmendOptions, Gm
+from ...model.record import Record
+from ...rules.notation import looks_like_notation
+from ...views.terminal.rolls import LEGEND, replay_lines
+from ..call import LOST
+from ..macros import expand
+from ..parameters import RollFlags, RollWords
+from . import Call, Id, command
+
+
+@command(
+    "roll",
+    'sat roll magena fin -r 3 -s climbing --adv rope -m "Up the tower"',
+    'sat roll magena -d hard -u stubborn --helper "tobin:holds the ladder"',
+    'sat roll magena fin -r 3 --dice "5 2 4 4 1 3 6 6"',
+    "sat roll -r 3 --rating 1",
+    "sat roll 4d6kh3+2",
+    more_help=f"In a Risk roll: {LEGEND}. "
+    "Plain dice: 2d6+1, d%, 4dF, 4d6kh3, 2d20kl1, 3d6!, 5d6ge5.",
+)
+def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
+    """Make a Risk roll (-r), an obstacle roll (-d), or roll plain dice."""
+    campaign = call.campaign(or_personal=not words or looks_like_notation(" ".join(words)))
+    words, flags = expand(call, words or [], flags)
+    ask, exit_status = flags.pop("ask", False), flags.pop("exit_status", False)
+    if ask:
+        from ..asking import roll_asking
+
+        call.refuse_in_script("A roll with -i")
+        entry = roll_asking(call, words, flags)
+    else:
+        entry = call.recorded(campaign.roll(*words, **call.seeded(flags)))
+    return LOST if exit_status and isinstance(entry, Contest) and not entry.won else 0
+
+
+@command(
+    "amend",
+    "sat amend -s climbing",
+    "sat amend -r 2 --adv 1",
+    more_help='An option replaces what the roll had. To take one away: -s "", --adv 0, --no-carry.',
+)
+def amend(call: Call, options: AmendOptions, id: Id = None) -> None:
+    """Play a roll again from the same seed, with corrected inputs."""
+    call.recorded(call.campaign().amend(id, **options))
+
+
+@command("replay", "sat replay")
+def replay(call: Call, id: Id = None, gm: Gm = False) -> int:
+    """Play a roll again from its seed, and check its record."""
+    roll, faults = call.campaign(or_personal=True).replay(id, gm)
+    about = {**Record(roll), "matches": not faults, "mismatches": faults}
+    call.show(lambda: replay_lines(call.state(), roll, faults), lambda: [about])
+    return 1 if faults else 0

@@ -1,0 +1,133 @@
+"""`sat run`: a file of commands as one transaction."""
+
+import re
+import shlex
+import sys
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+from typing import Annotated, Any
+
+from ...errors import SatError, UsageError
+from ...model.phrases import counted
+from ...rules.limits import FILE_BYTES, SCRIPT_LINES
+from ...shell import CURLY_QUOTES, script_text
+from ...views.objects import json_line
+from ...views.terminal import lines as text
+from ...views.terminal.screen import Screen
+from ..call import LOST, Script, reader_may_leave
+from ..main import run
+from . import Argument, Call, Option, command
+
+Source = Annotated[str, Argument("SCRIPT", "A file of commands, or - for standard input.")]
+Seed = Annotated[str | None, Option("Give roll k the seed TEXT/k.", "TEXT")]
+DryRun = Annotated[bool, Option("Show the result; record nothing.")]
+Step = tuple[int, list[str]]
+_LONG = 200
+# Quoted text, an escaped character, a comment, a shell's operator, or the end of a line.
+_TOKEN = re.compile(
+    r"""(?P<quoted>"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*'|\\[\s\S])|(?<!\S)(?P<comment>\#.*)"""
+    r"""|(?P<operator>(?<!\S)(?:&&|\|\|?|>>?|<)(?!\S)|;(?!\S))|(?P<curly>(?<!\S)[“„‘])"""
+    r"""|(?P<unclosed>["'])|\n"""
+)
+_FAULTS = {
+    "operator": 'A script is not a shell, so "{}" has no meaning. Give each command its own line.',
+    "curly": CURLY_QUOTES,
+    "unclosed": "A quote ({}) is never closed. Close it, or put a backslash before it.",
+}
+
+
+@command(
+    "run",
+    "sat run prep.sat --dry-run",
+    "sat run prep.sat --seed friday",
+    more_help="Lines are quoted as in a shell, but no shell runs them. # starts a comment, and the "
+    "leading sat is optional. Names are spelled out.",
+)
+def run_script(call: Call, path: Source, seed: Seed = None, dry_run: DryRun = False) -> int:
+    """Run a file of commands: all are recorded, or none."""
+    call.refuse_in_script("sat run")
+    if seed == "":
+        raise UsageError("--seed is empty. Give it some text, or leave it out for fresh dice.")
+    name = "stdin" if path == "-" else path
+    data = sys.stdin.buffer.read(FILE_BYTES + 1) if path == "-" else None
+    commands = list(_commands(name, script_text(name, data)))
+    campaign = call.campaign()
+    campaign.allow_prefixes(lambda word: False)
+    script = Script(campaign, call.json, seed)
+    codes = {0}
+    with campaign.script(save=not dry_run), closing(_with_progress(commands)) as steps:
+        for number, arguments in steps:
+            try:
+                codes.add(_run_line(arguments, script))
+            except SatError as error:
+                raise _at(name, number, str(error)) from None
+        batch, count = campaign.unsaved()
+    with reader_may_leave():
+        _show(script, batch, count, dry_run)
+    return max(codes)
+
+
+def _run_line(arguments: list[str], script: Script) -> int:
+    if not arguments or arguments[-1] in ("-h", "--help"):
+        raise UsageError("Help cannot be part of a script. Run it by itself.")
+    code = run(arguments, script)
+    if code == 130:
+        raise KeyboardInterrupt
+    if code not in (0, LOST):
+        raise SatError("This check failed. Run it by itself to see why.")
+    return code
+
+
+def _commands(name: str, source: str) -> Iterator[Step]:
+    """Each command with the line it starts on."""
+    source = re.sub("\r\n?", "\n", source).removesuffix("\n") + "\n"
+    if source.count("\n") > SCRIPT_LINES or len(source) > FILE_BYTES:
+        raise SatError(f"{name} is past the limit of {SCRIPT_LINES:,} lines or 64 MiB. Split it.")
+    number, start, kept, parts = 1, 0, 0, []
+    for token in _TOKEN.finditer(source + "\n"):
+        if token.lastgroup in _FAULTS:
+            raise _at(name, number, _FAULTS[token.lastgroup].format(token[0]))
+        if token.lastgroup == "quoted" and token[0] != "\\\n":
+            continue
+        parts.append(source[kept : token.start()])
+        kept = token.end()
+        if token[0] == "\n":
+            arguments = shlex.split("".join(parts))
+            if arguments:
+                yield number, arguments[arguments[0] in ("sat", "satcli") :]
+            number += source.count("\n", start, kept)
+            start, parts = kept, []
+
+
+def _at(name: str, number: int, message: str) -> SatError:
+    return SatError(f"{name}:{number}: {message}\nStopped at line {number}. Nothing was recorded.")
+
+
+def _with_progress(commands: list[Step]) -> Generator[Step, None, None]:
+    if len(commands) < _LONG or not sys.stderr.isatty():
+        yield from commands
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        yield from progress.track(commands, description="Running")
+
+
+def _show(script: Script, batch: str, count: int, dry_run: bool) -> None:
+    records = counted(count, "record")
+    if dry_run:
+        label = text.line(text.notice(f"Dry run: {records}, not recorded."))
+        output = [label, *script.output, label]
+    elif count:
+        undo = text.command(f"sat undo {batch}")
+        output = [*script.output, text.line(f"Recorded {records}. To take them all back: ", undo)]
+    else:
+        output = [*script.output, text.line("The script had nothing to record.")]
+    for is_text, group in groupby(output, lambda part: isinstance(part, text.Block)):
+        parts: Iterable[Any] = group
+        if not is_text:
+            sys.stdout.writelines(json_line({**part, "dry_run": dry_run}) for part in parts)
+        elif not script.json:
+            Screen(sys.stdout).write(parts)

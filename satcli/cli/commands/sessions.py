@@ -1,0 +1,59 @@
+"""`sat session` and `sat stats`."""
+
+from typing import Annotated
+
+from ...model.options import Gm, Part, Scope
+from ...model.record import entry_of
+from ...model.slots import SESSION
+from ...views import objects
+from ...views.terminal import log
+from ...views.terminal.stats import stats_lines
+from . import Argument, Call, Option, command
+
+Title = Annotated[list[str] | None, Argument("[TITLE]", "Its title.")]
+_BY = Option("A row for each character (default) or session, or just the campaign.", "PART")
+
+
+@command("session start", 'sat session start "The forged order"')
+def start(call: Call, title: Title = None) -> None:
+    """Start a session. Records belong to it until it ends."""
+    call.recorded(call.campaign().start_session(" ".join(title or ())))
+
+
+@command("session end", "sat session end")
+def end(call: Call, gm: Gm = False) -> None:
+    """End the session, and print its recap."""
+    campaign = call.campaign()
+    record = campaign.end_session()
+    entry = entry_of(record)
+    total = campaign.session_tally(entry.session, gm)
+    call.show(
+        lambda: log.ended_lines(campaign.state, entry, campaign.sessions_of([entry]), total),
+        lambda: [{**record, "recap": objects.tally(total)}],
+    )
+
+
+@command("session", "sat session start", help="Start, end and list evenings of play.")
+@command("session list", "sat session list")
+def list_sessions(call: Call, gm: Gm = False) -> None:
+    """List the sessions."""
+    campaign, now = call.campaign(or_personal=True), call.state().get(SESSION)
+    known, totals = campaign.sessions(), campaign.stats(by="session", gm=gm)
+    call.show(
+        lambda: log.session_lines(known, totals, now),
+        lambda: (objects.session(one, totals.sessions.get(one.number), now) for one in known),
+    )
+
+
+@command(
+    "stats",
+    "sat stats",
+    "sat stats --who magena --by session",
+    more_help="Luck compares wins with the odds of the automatic choices. Undone rolls never "
+    "count; chosen seeds and --final pools are left out of luck and faces.",
+)
+def stats(call: Call, scope: Scope, by: Annotated[Part, _BY] = "character") -> None:
+    """Show who is lucky, who has grown, and whether the dice are fair."""
+    found = call.campaign(or_personal=True).stats(by=by, **scope)
+    session = scope.get("session")
+    call.show(lambda: stats_lines(call.state(), found, session), lambda: objects.stats(found))

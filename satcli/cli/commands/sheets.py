@@ -1,0 +1,75 @@
+"""`sat char` and `sat advance`."""
+
+from typing import Annotated, Any
+
+from ...errors import UsageError
+from ...model import entry_of, quoted
+from ...model.options import AdvanceOptions, SheetOptions
+from ...views import objects
+from ...views.terminal import sheets
+from ...views.terminal.recorded import recorded_lines
+from . import Argument, Call, Option, Who, command
+
+_CHAR = "Make, change and show character sheets."
+Name = Annotated[str, Argument("NAME", "The name.")]
+_DROP = Option("Remove a skill, trait or connection.", "NAME", offers="ranked")
+Drop = Annotated[list[str] | None, _DROP]
+Back = Annotated[bool, Option("Return to the party.")]
+Skill = Annotated[str, Argument("SKILL", "A skill, known or new.", "skills")]
+
+
+@command("char add", "sat char add Tobin --player Sam --pwr 2 --skill climbing=2 --trait brave=1")
+def add(call: Call, name: Name, flags: SheetOptions) -> None:
+    """Add a character."""
+    record = call.campaign().add_character(name, **_with_ranks(flags))
+    state, entry = call.campaign().latest, entry_of(record)
+    sheet = sheets.sheet_lines(state, state.sheet(entry.who))
+    call.show(lambda: recorded_lines(state, entry) + sheet[1:], lambda: [record])
+
+
+@command("char set", 'sat char set magena --wis 2 --connection "goblin foreman=1" --drop stubborn')
+def edit(call: Call, who: Who, flags: SheetOptions, drop: Drop = None) -> None:
+    """Change a sheet."""
+    call.recorded(call.campaign().edit_character(who, drop=drop or (), **_with_ranks(flags)))
+
+
+@command("char", "sat char add Magena --fin 1", "sat char show magena", help=_CHAR)
+@command("char list", "sat char list")
+def list_characters(call: Call) -> None:
+    """List the characters."""
+    call.show_state(sheets.party_lines, objects.sheets)
+
+
+@command("char show", "sat char show magena")
+def show(call: Call, who: Who) -> None:
+    """Show a sheet."""
+    state = call.state()
+    sheet = state.character(who)
+    call.show(lambda: sheets.sheet_lines(state, sheet), lambda: [objects.sheet(state, sheet)])
+
+
+@command("char rename", 'sat char rename magena "Magena the Bold"')
+def rename(call: Call, who: Who, name: Name) -> None:
+    """Change a character's name. The old key goes on working."""
+    call.recorded(call.campaign().rename_character(who, name))
+
+
+@command("char retire", "sat char retire tobin")
+def retire(call: Call, who: Who, back: Back = False) -> None:
+    """Take a character out of the party. The sheet stays."""
+    call.recorded(call.campaign().retire_character(who, back=back))
+
+
+@command("advance", "sat advance magena deceive", "sat advance magena climbing --grant 2")
+def advance(call: Call, who: Who, skill: Skill, how: AdvanceOptions) -> None:
+    """Put unspent points into a skill."""
+    call.recorded(call.campaign().advance(who, skill, **how))
+
+
+def _with_ranks(flags: SheetOptions) -> Any:
+    """The options, with each list of `NAME=N` as a mapping."""
+    lists = {group: items for group, items in flags.items() if isinstance(items, list)}
+    for group, item in ((g, item) for g in lists for item in lists[g] if "=" not in item):
+        example = f"--{group.removesuffix('s')} {quoted(f'{item}=1')}"
+        raise UsageError(f"{item} needs a number. Write it as in: {example}")
+    return {**flags} | {g: dict(item.rsplit("=", 1) for item in lists[g]) for g in lists}

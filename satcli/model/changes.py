@@ -1,0 +1,155 @@
+"""A change to one value, and the one function that applies changes."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from .names import fold
+from .shapes import KEY, NUMBER, TEXT, Field, Mismatch, Shape, read_table
+from .slots import COUNTER, NAME, NAMED, UNKNOWN, AnyPlace, Place, Values, place_at
+
+T = TypeVar("T")
+
+
+class Change(NamedTuple):
+    """A counter's difference (`by`), or else a value's `old` and `new`."""
+
+    place: AnyPlace
+    by: int | None = None
+    old: object = None
+    new: object = None
+    of: str = ""
+    label: str = ""  # The place's name as it was typed, where that differs.
+
+    @property
+    def path(self) -> str:
+        if self.place.slot is UNKNOWN:
+            return self.place.name
+        parts = (*self.place.path[:-1], self.label or self.place.path[-1])
+        return ".".join(json.dumps(p, ensure_ascii=False) if {*'."'} & {*p} else p for p in parts)
+
+    @property
+    def written_off(self) -> int:
+        """How far a merge raised to zero a count that both sides spent."""
+        debt = self.old if self.place.has(COUNTER) and not self.new else 0
+        return max(-debt, 0) if isinstance(debt, int) else 0
+
+    def reverse(self) -> "Change":
+        by = None if self.by is None else -self.by
+        return self._replace(by=by, old=self.new, new=self.old)
+
+
+class ChangeShape(Shape[Change]):
+    required = ("path",)
+    fields = {
+        "path": Field(TEXT, "The value's dotted key at the top of the file."),
+        "by": Field(NUMBER, "What was added to a counter."),
+        "from": Field(Shape(), "The value before. Missing if there was none."),
+        "to": Field(Shape(), "The value after. Missing if there is none."),
+        "of": Field(KEY, "The record whose change this takes back or restores."),
+    }
+
+    def read(self, value: object) -> Change:
+        if not isinstance(value, dict):
+            raise Mismatch
+        # A table or list among the values cannot be a cache's key.
+        return (_read if {dict, list} & {*map(type, value.values())} else _read_cached)(**value)
+
+    def write(self, value: Change) -> dict[str, object]:
+        shape = value.place.slot.shape
+        # A zero or `false` reads better than a missing key.
+        plain = isinstance(shape.empty, int) and value.by is None and not value.place.has(NAMED)
+        zero = shape.empty if plain else None
+        old, new = (zero if v is None else shape.write(v) for v in (value.old, value.new))
+        data = {"path": value.path, "by": value.by, "from": old, "to": new, "of": value.of or None}
+        return {key: item for key, item in data.items() if item is not None}
+
+
+CHANGE = ChangeShape()
+
+
+def adding(place: Place[int], by: int) -> list[Change]:
+    return [_labelled(place)._replace(by=by)] if by else []
+
+
+def replacing(before: Values, place: Place[T], new: T | None) -> Change:
+    """Set a value, even to what it is already. None takes it away."""
+    change = _labelled(place)
+    return change._replace(old=before.get(change.place), new=place.stored(new))
+
+
+def setting(before: Values, place: Place[T], new: T | None) -> list[Change]:
+    """Like `replacing`, but nothing if the value stays as it is."""
+    change = replacing(before, place, new)
+    return [change] if change.old != change.new else []
+
+
+def differences(before: Values, after: Values) -> list[Change]:
+    return [c for place in {**after, **before} for c in setting(before, place, after.get(place))]
+
+
+def net(changes: Iterable[Change]) -> list[Change]:
+    """One change for each value, without those that cancel out."""
+    joined: dict[tuple[AnyPlace, bool], Change] = {}
+    for change in changes:
+        key = change.place, change.by is None
+        if first := joined.get(key):
+            by = None if change.by is None else change.by + (first.by or 0)
+            change = change._replace(by=by, old=first.old)
+        joined[key] = change
+    return [change for change in joined.values() if change.by or change.old != change.new]
+
+
+def apply(values: dict[AnyPlace, object], changes: Iterable[Change]) -> None:
+    for change in changes:
+        place = change.place
+        new = change.new if change.by is None else (place.value_in(values) + change.by) or None
+        if new is None:
+            values.pop(place, None)
+        else:
+            values[place] = new
+
+
+def impossible(values: Values, touched: Iterable[AnyPlace]) -> list[AnyPlace]:
+    """Counters out of range, and values left without a character, among the places touched."""
+    found: list[AnyPlace] = []
+    for place in dict.fromkeys(touched):
+        if place.who and NAME.of(place.who) not in values:
+            found += [other for other in values if other.who == place.who and other not in found]
+        elif place.has(COUNTER):
+            try:
+                place.slot.shape.read(place.value_in(values))
+            except Mismatch:
+                found.append(place)
+    return found
+
+
+def _labelled(place: AnyPlace) -> Change:
+    key = fold(place.name)
+    return Change(place.slot.of(place.who, key), label=place.name if key != place.name else "")
+
+
+def _read(**table: object) -> Change:
+    data = read_table(table, CHANGE.fields, CHANGE.required)
+    try:
+        written = re.findall(r'"(?:[^"\\]|\\.)*"|[^."]+', data["path"])
+        *parents, last = (json.loads(part) if part[0] == '"' else part for part in written)
+    except ValueError:
+        raise Mismatch from None
+    place = place_at(tuple(map(fold, (*parents, last)))) or UNKNOWN.of(name=data["path"])
+    old, new = data.get("from"), data.get("to")
+    if place.slot is not UNKNOWN:
+        if "by" in data and not place.has(COUNTER):
+            raise Mismatch
+        # An adjustment may start from a count that the history has taken below zero.
+        shape = NUMBER if place.has(COUNTER) else place.slot.shape
+        old, new = (None if place.stored(v) is None else shape.read(v) for v in (old, new))
+        old, new = place.stored(old), place.stored(new)
+    label = "" if last == fold(last) else last
+    return Change(place, data.get("by"), old, new, data.get("of", ""), label)
+
+
+# Most changes come up again and again.
+_read_cached = lru_cache(maxsize=4096, typed=True)(_read)

@@ -1,0 +1,90 @@
+"""Finding what a typed name means."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from functools import lru_cache
+
+from ..errors import SatError
+from .phrases import listing
+
+
+@lru_cache(maxsize=1024)
+def fold(name: str) -> str:
+    """The one spelling of a name, whatever its letter case, spacing or Unicode form."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return " ".join(name.lower().split())
+
+
+def find(word: str, known: Mapping[str, str], *, prefixes: bool = False) -> str | None:
+    """The key that `word` names. `known` maps each key to its name, and either may be typed."""
+    folded = fold(word)
+    if folded in known:
+        return folded
+    loose = _loose(word)
+    tests: list[Callable[[str], bool]] = [
+        lambda name: fold(name) == folded,
+        lambda name: _loose(name) == loose,
+    ]
+    if prefixes and loose:
+        tests.append(lambda name: _loose(name).startswith(loose))
+    for test in tests:
+        keys = [key for key, name in known.items() if test(key) or test(name)]
+        if len(keys) > 1:
+            options = listing((known[key] for key in keys), "or")
+            raise SatError(f'"{word}" could be {options}. Type more of the name.')
+        if keys:
+            return keys[0]
+    return None
+
+
+def match(word: str, known: Mapping[str, str], missing: str, remedy: str, *, prefixes: bool) -> str:
+    """Like `find`, but a miss is an error: `missing`, then the nearest name or else `remedy`."""
+    key = find(word, known, prefixes=prefixes)
+    if key is not None:
+        return key
+    if begun := begun_by(word, known.values()):
+        remedy = f"Did you mean {begun}? Scripts and macros spell names out."
+        raise SatError(f'{missing} "{word}". {remedy}')
+    names = {fold(name): name for name in known.values()}
+    close = get_close_matches(fold(word), names, n=1)
+    advice = f"Did you mean {names[close[0]]}?" if close else remedy
+    raise SatError(f'{missing} "{word}". {advice}')
+
+
+def begun_by(word: str, names: Iterable[str]) -> str | None:
+    loose = _loose(word)
+    return next((name for name in names if loose and _loose(name).startswith(loose)), None)
+
+
+def typo_of(word: str, names: Iterable[str]) -> str | None:
+    """A name that `word` is only a slip of the fingers away from."""
+    word = _loose(word)
+    for name in names:
+        other = _loose(name)
+        slips = sum(a != b for a, b in zip(word, other, strict=False))
+        mistyped = len(word) == len(other) > 2 and (slips == 1 or sorted(word) == sorted(other))
+        if mistyped or get_close_matches(word, [other], cutoff=0.8):
+            return name
+    return None
+
+
+def split_helper(text: str, known: Mapping[str, str]) -> tuple[str, str]:
+    """Part `WHO:HOW` at its first colon, unless that is part of somebody's name."""
+    cuts = [at for at, letter in enumerate(text) if letter == ":"] + [len(text)]
+    cut = next((at for at in cuts if find(text[:at], known)), cuts[0])
+    return text[:cut].strip(), text[cut + 1 :].strip()
+
+
+def words_in(name: str) -> list[str]:
+    """Runs of letters and digits, with the combining marks that many scripts write vowels as."""
+    marks = "".join(letter for letter in name if unicodedata.category(letter)[0] == "M")
+    return re.findall(rf"\w[\w{marks}]*", name)
+
+
+def _loose(name: str) -> str:
+    """Without accents, and with hyphens as spaces, so that a name can be typed anywhere."""
+    letters = unicodedata.normalize("NFD", fold(name))
+    return re.sub(r"[\u0300-\u036f]", "", letters).replace("-", " ").replace("_", " ")

@@ -1,0 +1,143 @@
+"""Options, declared once: each is a keyword in Python and a flag on the command line."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
+
+from ..errors import UsageError
+from .names import typo_of
+from .shapes import DIFFICULTY
+
+Offer = (
+    Literal["characters", "roll words", "attributes", "skills", "ranked", "difficulties"]
+    | Literal["setbacks", "held setbacks", "kinds", "tables", "scenes"]
+)
+Part = Literal["character", "session", "campaign"]
+Several = str | Sequence[str]
+Circumstances = int | str | Sequence[int | str]
+Ranks = Mapping[str, int]
+
+
+class Option(NamedTuple):
+    help: str
+    takes: str = ""  # What the help calls its value. Without one, it is on or off.
+    flags: str = ""  # Its spellings in a shell, if not just its name.
+    offers: Offer | None = None  # What completes its value.
+    repeats: bool = False
+    sheet: bool | None = None  # It needs a character (True), or is for rolls without one (False).
+
+
+Note = Annotated[str, Option("A few words for the record.", "TEXT", "-m --note")]
+Gm = Annotated[bool, Option("Include secret records.")]
+_RISK = Option("The Risk, 1 to 5.", "N", "-r --risk")
+_DIFFICULTY = Option(f"{DIFFICULTY.wants}.", "D", "-d --difficulty", "difficulties")
+_SKILL = Option("Risk: the skill that fits.", "SKILL", "-s --skill", "skills", sheet=True)
+_CARRY = Option("Risk: carry one's own excess in.", flags="--carry/--no-carry", sheet=True)
+_CARRY_FROM = Option("Risk: carry an ally's excess in.", "WHO", offers="characters", repeats=True)
+_LEARN = Option("Risk: put a loss's points into this skill.", "SKILL", offers="skills", sheet=True)
+_USE = Option("Obstacle: a trait, skill or connection.", "NAME", "-u --use", "ranked", True, True)
+_ATTRIBUTE = Option("Risk: another attribute.", "NAME", offers="attributes", sheet=True)
+_HELPER = Option("Somebody spends a die to help.", "WHO[:HOW]", offers="characters", repeats=True)
+
+
+class RiskOptions(TypedDict, total=False):
+    risk: Annotated[int, _RISK]
+    skill: Annotated[str, _SKILL]
+    adv: Annotated[Circumstances, Option("Risk: an Advantage, or N.", "WHY|N", repeats=True)]
+    dis: Annotated[Circumstances, Option("Risk: a Disadvantage, or N.", "WHY|N", repeats=True)]
+    carry: Annotated[bool, _CARRY]
+    carry_from: Annotated[Several, _CARRY_FROM]
+    learn: Annotated[str, _LEARN]
+    new: Annotated[bool, Option("Risk: the skill to learn is new, not a typo.")]
+    rating: Annotated[int, Option("Risk, no sheet: the attribute.", "N", sheet=False)]
+    level: Annotated[int, Option("Risk, no sheet: the skill's level.", "N", sheet=False)]
+
+
+class ObstacleOptions(TypedDict, total=False):
+    difficulty: Annotated[int | str, _DIFFICULTY]
+    use: Annotated[Several, _USE]
+    rank: Annotated[int, Option("Obstacle, no sheet: the ranks used.", "N", sheet=False)]
+    situation: Annotated[int, Option("Obstacle: a real d8, if lost.", "D8")]
+
+
+class ContestOptions(TypedDict, total=False):
+    spend: Annotated[int, Option("Spend one's own reward dice.", "N", sheet=True)]
+    helper: Annotated[Several, _HELPER]
+    final: Annotated[str | Sequence[int], Option("Real dice: the pool as it ended.", "FACES")]
+
+
+class AnyRollOptions(TypedDict, total=False):
+    dice: Annotated[str | Sequence[int], Option("Real dice: every face, in order.", "FACES")]
+    note: Note
+    secret: Annotated[bool, Option("Show it later only with --gm.", flags="--secret/--no-secret")]
+
+
+class NewRollOptions(AnyRollOptions, total=False):
+    seed: Annotated[str, Option("Use this seed; the record says so.", "TEXT")]
+
+
+class RollOptions(RiskOptions, ObstacleOptions, ContestOptions, NewRollOptions):
+    """Those that may be repeated take one value or a list."""
+
+
+class AmendOptions(RiskOptions, ObstacleOptions, ContestOptions, AnyRollOptions, total=False):
+    attribute: Annotated[str, _ATTRIBUTE]
+    notation: Annotated[str, Option("Plain dice: other dice.", "DICE")]
+
+
+class RequestOptions(RollOptions, AmendOptions):
+    """All that any request for a roll may have."""
+
+
+class SheetOptions(TypedDict, total=False):
+    player: Annotated[str, Option("Who plays the character.", "NAME")]
+    pwr: Annotated[int, Option("Power, 0 to 9.", "N")]
+    vol: Annotated[int, Option("Volition, 0 to 9.", "N")]
+    fin: Annotated[int, Option("Finesse, 0 to 9.", "N")]
+    wis: Annotated[int, Option("Wisdom, 0 to 9.", "N")]
+    skills: Annotated[Ranks, Option("A skill and its level.", "NAME=N", "--skill", "skills", True)]
+    traits: Annotated[Ranks, Option("A trait and its rank.", "NAME=N", "--trait", repeats=True)]
+    connections: Annotated[Ranks, Option("A tie's rank.", "NAME=N", "--connection", repeats=True)]
+    reward_dice: Annotated[int, Option("Reward dice held.", "N")]
+    unspent_points: Annotated[int, Option("Points to spend.", "N")]
+
+
+class AdvanceOptions(TypedDict, total=False):
+    points: Annotated[int | None, Option("How many. Default: all, or none with --grant.", "N")]
+    grant: Annotated[int, Option("Points as the GM's gift.", "N")]
+    new: Annotated[bool, Option("The skill is new, not a typo.")]
+    note: Note
+
+
+class SceneOptions(TypedDict, total=False):
+    obstacle: Annotated[str, Option("What stands in the way.", "TEXT")]
+    difficulty: Annotated[int | str, _DIFFICULTY]
+    risk: Annotated[int, _RISK]
+
+
+class Scope(TypedDict, total=False):
+    who: Annotated[str, Option("Only this character's.", "WHO", offers="characters")]
+    session: Annotated[int, Option("Only this session's.", "N")]
+    since: Annotated[date | str, Option("Only from this day or time on.", "DATE")]
+    gm: Gm
+
+
+class Filters(Scope, total=False):
+    kind: Annotated[str, Option("Only this kind; roll means any roll.", "KIND", offers="kinds")]
+    won: Annotated[bool, Option("Only rolls that were won.")]
+    grep: Annotated[str, Option("Only records with this text.", "TEXT")]
+    last: Annotated[int | None, Option("Only the last N records.", "N", "-n --last")]
+
+
+def declared(*bundles: type) -> dict[str, Option]:
+    return {k: hint.__metadata__[0] for one in bundles for k, hint in one.__annotations__.items()}
+
+
+def given(options: Mapping[str, object], bundle: type) -> Any:
+    """The options that have a value, all of which the bundle must know."""
+    kept = {name: value for name, value in options.items() if value is not None}
+    for name in kept.keys() - bundle.__annotations__.keys():
+        meant = typo_of(name, bundle.__annotations__)
+        remedy = f"Did you mean {meant}?" if meant else f"Use {', '.join(bundle.__annotations__)}."
+        raise UsageError(f"There is no option {name}. {remedy}")
+    return kept

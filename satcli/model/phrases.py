@@ -1,0 +1,35 @@
+"""Lists, counts, names and users' text, as messages give them."""
+
+import re
+from collections.abc import Iterable
+
+# Control codes, and the marks that reorder or break a line behind the reader's back.
+_UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def listing(words: Iterable[object], last: str = "and") -> str:
+    *most, final = [str(word) for word in words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if abs(number) == 1 else many or one + 's'}"
+
+
+def reward_dice(number: int) -> str:
+    return counted(number, "reward die", "reward dice")
+
+
+def quoted(word: str) -> str:
+    """A name with the quotes that a shell needs around it."""
+    if re.fullmatch(r"\w[\w.+/:@=-]*|[./][\w./-]*", word):
+        return word
+    if not re.search(r'["$`\\!]', word):
+        return f'"{word}"'
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def visible(text: str) -> str:
+    """Text with its control codes written out, so that they are seen and not obeyed."""
+    text = text.replace("\r\n", "\n")
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda m: ascii(m[0])[1:-1], text)

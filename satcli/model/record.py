@@ -1,0 +1,84 @@
+"""An entry by its keys: as the file holds it, and as JSON and the Python API give it."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any, get_args
+
+from .changes import CHANGE
+from .entries import BaseEntry, Entry, Roll
+from .shapes import Field, ListOf, OneOf, fields_of
+
+CHANGES = ListOf(
+    CHANGE,
+    "a list of changes, each with a path and either by (for a counter) or from and to, "
+    "with values that the path can hold",
+)
+_OUTCOMES = (
+    *("successes", "won", "excess", "points", "reward", "situation", "total", "row", "result"),
+    *("reward_table", "learn", "reached"),
+)
+
+
+class Record(Mapping[str, Any]):
+    """A read-only mapping with the keys that `--json` prints.
+
+    A key that the file leaves out reads as zero, false or empty.
+    """
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+
+    @property
+    def id(self) -> str:
+        return self._entry.id
+
+    @property
+    def at(self) -> datetime:
+        return self._entry.at
+
+    @property
+    def kind(self) -> str:
+        return self._entry.kind
+
+    def __getitem__(self, key: str) -> Any:
+        entry = self._entry
+        if field := entry_fields(type(entry)).get(key):
+            return field.shape.write(getattr(entry, key))
+        if key in ("undone", "amended"):
+            return entry.fate == key
+        return CHANGES.write(entry.changes) if key == "changes" else (entry.extra or {})[key]
+
+    def __iter__(self) -> Iterator[str]:
+        keys = [*entry_fields(type(self._entry)), *(self._entry.extra or ())]
+        return iter(dict.fromkeys([*keys, "changes", "undone", "amended"]))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"<Record {self.kind} {self.id}>"
+
+
+def entry_of(record: Record) -> Entry:
+    """The entry under a record. This is no method, as every method is public API."""
+    return record._entry
+
+
+@cache
+def entry_fields(cls: type) -> dict[str, Field]:
+    """A kind's keys: those of every record, then its action, then the rest of its own."""
+    fields = fields_of(BaseEntry)
+    if actions := get_args(cls.__annotations__.get("action")):
+        fields["action"] = Field(OneOf(*filter(None, actions)), "What was done.")
+    for part in cls.__mro__[: cls.__mro__.index(BaseEntry)]:
+        fields |= fields_of(part)
+    return fields
+
+
+def as_stored(entry: Entry) -> dict[str, object]:
+    """What the file holds, in the order it is written: inputs, dice, outcome, changes."""
+    fields, record = entry_fields(type(entry)), Record(entry)
+    last = [key for key in _OUTCOMES if key in fields and isinstance(entry, Roll)]
+    keys = [*(key for key in fields if key not in last), *last, "changes"]
+    return {key: value for key in keys if getattr(entry, key) and (value := record[key])}

@@ -1,0 +1,131 @@
+"""The values at the top of the file that records may change, each declared once."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar, cast
+
+from ..rules.progression import invested_in, skill_from
+from ..rules.risk import ATTRIBUTES
+from . import shapes
+from .shapes import COUNT, FLAG, KEY, RANK, RATING, TEXT, Field, Group, OneOf, Shape
+
+T = TypeVar("T")
+Path = tuple[str, ...]
+SHEETS = "characters"
+
+
+class Habit(Enum):
+    """How a slot differs from a plain value. Undo, verify and merge go by these alone."""
+
+    COUNTER = auto()  # Changes are differences, which add up and can be undone in any order.
+    LENIENT = auto()  # A counter that is only a reminder, so two branches never conflict over it.
+    RESETS = auto()  # A counter that starts afresh when set, leaving nothing earlier to undo.
+    PRICED = auto()  # A counter of points, which keeps its levels when their price changes.
+    FLEETING = auto()  # The next roll replaces it anyway, so nobody minds who set it last.
+    PASSING = auto()  # Play moves on from it: of two branches that did, theirs stands.
+    IDENTITY = auto()  # Another value makes the whole section another, to be merged as one.
+    NAMED = auto()  # A table of names, each of which is there even at zero.
+    SHOWN = auto()  # Written even at zero, so that the file shows what there is to edit.
+
+
+COUNTER, LENIENT, RESETS, PRICED, FLEETING, PASSING, IDENTITY, NAMED, SHOWN = Habit
+SECTIONS: dict[str, dict[str, "Slot[Any]"]] = {}
+"""Every slot, by the keys that it has in the file."""
+
+
+class Slot(Generic[T]):
+    def __init__(self, path: str, shape: Shape[T], about: str, *habits: Habit) -> None:
+        self.section, _, self.key = path.partition(".")
+        self.shape, self.field, self.habits = shape, Field(shape, about), habits
+        if path:
+            SECTIONS.setdefault(self.section, {})[self.key] = self
+
+    def of(self, who: str = "", name: str = "") -> "Place[T]":
+        return Place(self, who, name)
+
+
+class Place(NamedTuple, Generic[T]):
+    """One value: its slot, whose sheet it is on, and its name if the slot is a table of names."""
+
+    slot: Slot[T]
+    who: str
+    name: str
+
+    @property
+    def path(self) -> Path:
+        return tuple(filter(None, (self.slot.section, self.who, self.slot.key, self.name)))
+
+    def has(self, habit: Habit) -> bool:
+        return habit in self.slot.habits
+
+    def value_in(self, values: "Values") -> T:
+        return cast(T, values.get(self, self.slot.shape.empty))
+
+    def stored(self, value: T | None) -> T | None:
+        """The value as `Values` holds it, or None if it is left out."""
+        return value if value or self.has(NAMED) else None
+
+
+class Setback(NamedTuple):
+    penalty: Annotated[int, shapes.PENALTY] = 0  # Dice lost on obstacles; Disadvantages on Risks.
+    note: Annotated[str, TEXT] = ""  # How it came about.
+
+
+AnyPlace = Place[Any]
+Values = Mapping[AnyPlace, object]
+"""Without zeros, `false` or empty text. A character exists when it has a name."""
+
+NAME = Slot("characters.name", TEXT, "The name shown. Without it, the key with a capital letter.")
+PLAYER = Slot("characters.player", TEXT, "Who plays the character.")
+RATINGS = {k: Slot(f"characters.{k}", RATING, f"{name}.", SHOWN) for k, name in ATTRIBUTES.items()}
+REWARD_DICE = Slot("characters.reward_dice", COUNT, "Reward dice held.", COUNTER, SHOWN)
+UNSPENT = Slot("characters.unspent_points", COUNT, "Points not yet in a skill.", COUNTER, SHOWN)
+EXCESS = Slot("characters.excess", COUNT, "Excess successes waiting to be carried.", FLEETING)
+SETBACKS_OWED = Slot("characters.setbacks_owed", COUNT, "Setbacks yet to name.", COUNTER, LENIENT)
+OWES_ROLL = Slot("characters.owes_roll", FLAG, "Must face an obstacle.", FLEETING)
+RETIRED = Slot("characters.retired", FLAG, "Out of the party.")
+# In the state and in a change, a skill's value is all the points invested in it.
+SKILLS = Slot("characters.skills", COUNT, "Each skill's level and points.", NAMED, COUNTER, PRICED)
+TRAITS = Slot("characters.traits", RANK, "Each trait's rank.", NAMED)
+CONNECTIONS = Slot("characters.connections", RANK, "Each connection's rank.", NAMED)
+SETBACKS = Slot("characters.setbacks", Group(Setback), "Each setback's penalty and note.", NAMED)
+RANKED = (SKILLS, TRAITS, CONNECTIONS)
+
+BOWL = Slot("bowl.dice", COUNT, "Reward dice in the bowl.", COUNTER, SHOWN).of()
+
+SITUATION = Slot("scene.situation", TEXT, "What is going on.", PASSING, IDENTITY).of()
+OBSTACLE = Slot("scene.obstacle", TEXT, "What stands in the way.", PASSING).of()
+DIFFICULTY = Slot("scene.difficulty", shapes.DIFFICULTY, "For rolls that name none.", PASSING).of()
+RISK = Slot("scene.risk", shapes.RISK, "For rolls that name none.", PASSING).of()
+ESCALATIONS = Slot(
+    "scene.escalations", COUNT, "How often it has escalated.", PASSING, COUNTER, LENIENT, RESETS
+).of()
+LOST = Slot("scene.lost", FLAG, "The situation and obstacle are a Lost Cause.", PASSING).of()
+NEEDS = Slot("scene.needs", OneOf("situation", "obstacle"), "Yet to be described.", PASSING).of()
+
+SESSION = Slot("session.id", KEY, "The open session, as its records name it.", IDENTITY).of()
+SESSION_TITLE = Slot("session.title", TEXT, "Its title.").of()
+
+UNKNOWN = Slot[object]("", Shape(), "A later version's value. The place's name is its whole path.")
+UNKNOWN.shape.empty = None
+
+
+def place_at(path: Path) -> AnyPlace | None:
+    """None for a path that this version does not know."""
+    match path:
+        case (section, who, key, *name) if section == SHEETS:
+            slot = SECTIONS[SHEETS].get(key)
+            return slot.of(who, *name) if slot and len(name) == (NAMED in slot.habits) else None
+        case (section, key) if section != SHEETS and key in SECTIONS.get(section, ()):
+            return SECTIONS[section][key].of()
+    return None
+
+
+def section_of(place: AnyPlace) -> list[AnyPlace]:
+    return [slot.of() for slot in SECTIONS[place.slot.section].values()]
+
+
+def repriced(values: Values, old_per_level: int, new_per_level: int) -> dict[AnyPlace, object]:
+    """The same levels and points under another `points_per_level`."""
+    skills = {p: skill_from(p.value_in(values), old_per_level) for p in values if p.has(PRICED)}
+    return {**values, **{p: invested_in(skill, new_per_level) for p, skill in skills.items()}}

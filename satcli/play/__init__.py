@@ -1,0 +1,1 @@
+"""A module for each feature. An action takes the state and a request, and returns an entry."""

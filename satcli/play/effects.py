@@ -1,0 +1,30 @@
+"""What follows from each kind of entry. Verifying holds the stored changes against this."""
+
+from typing import assert_never
+
+from ..model import Change, Values
+from ..model import entries as e
+from . import bowl, setbacks, skills
+from .rolling import game_of
+
+
+def effects(entry: e.Entry, before: Values) -> list[Change] | None:
+    """None for the kinds whose changes are their whole content."""
+    match entry:
+        case e.RiskEntry() | e.ObstacleEntry() if entry.void:
+            return []
+        case e.RiskEntry() | e.ObstacleEntry() | e.DiceEntry() | e.TableEntry():
+            return game_of(entry).effects(before)
+        case e.AdvanceEntry():
+            return skills.effects(entry)
+        case e.BowlEntry():
+            return bowl.effects(entry)
+        case e.SetbackEntry():
+            return setbacks.effects(entry, before)
+        case e.NoteEntry() | e.UndoEntry():
+            return []
+        case e.CharEntry() | e.SceneEntry() | e.SessionEntry():
+            return None
+        case e.AdjustEntry() | e.MergeEntry() | e.UnknownEntry():
+            return None
+    assert_never(entry)

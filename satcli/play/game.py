@@ -1,0 +1,146 @@
+"""What every kind of roll offers. Rolling, asking, replaying and amending all go through it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import ClassVar, Generic, TypeVar
+
+from ..errors import UsageError, option
+from ..model import Change, Entry, Roll, RollRequest, State, replace
+from ..model.options import RequestOptions, declared
+from ..model.slots import AnyPlace, Values
+from ..rules.risk import Chooser
+from ..rules.stream import Faces
+from ..rules.tables import Table
+
+R = TypeVar("R", bound=Roll)
+T = TypeVar("T")
+_OPTIONS = declared(RequestOptions)
+
+
+class Game(ABC, Generic[R]):
+    """One roll on its way: `prepare`, `take_dice`, `throw` and `settle` each fill in more."""
+
+    called: ClassVar[str]
+    options: ClassVar[Collection[str]]
+
+    def __init__(self, roll: R, later: Sequence[Entry] = ()) -> None:
+        self.roll = roll
+        self.later = later  # For an amendment: what has been played since, newest first.
+        self.real: Sequence[int] = ()
+        self.table: Table | None = None
+
+    def prepare(self, state: State, request: RollRequest) -> None:
+        """Look up the inputs that the request names, and leave the others as they are."""
+        for name, filled in request.given.items():
+            self._check_option(state, name, filled)
+        roll = self.roll
+        note, secret = given_or(request.note, roll.note), given_or(request.secret, roll.secret)
+        self.roll = replace(roll, note=note, secret=secret)
+
+    def rolled(self, state: State, request: RollRequest, fresh_seed: str) -> R:
+        """A prepared roll played to its end, with the automatic choices."""
+        self.take_seed(request, fresh_seed)
+        self.take_dice(state, request)
+        self.throw()
+        return self.settle(state)
+
+    def take_seed(self, request: RollRequest, fresh: str) -> None:
+        self.roll = replace(self.roll, seed=request.seed or fresh, seed_chosen=bool(request.seed))
+
+    @abstractmethod
+    def take_dice(self, state: State, request: RollRequest) -> None:
+        """Check that the roll can be made, and find its real faces and its table."""
+
+    @abstractmethod
+    def play(self, faces: Faces, ask: Chooser | None) -> None:
+        """Fill in what the dice decide."""
+
+    def throw(self, ask: Chooser | None = None, *, spare_faces: bool = False) -> None:
+        faces = Faces(self.roll.seed, self.real)
+        self.play(faces, ask)
+        if faces.real_used < len(self.real) and not spare_faces:
+            spare = " ".join(map(str, self.real[faces.real_used :]))
+            raise UsageError(
+                f"Too many faces: the roll was over after {faces.real_used}, with {spare} left. "
+                "Check the options, or leave those out."
+            )
+        self.roll = replace(self.roll, faces=tuple(faces.drawn), real_dice=faces.real_used)
+
+    def settle(self, state: State) -> R:
+        """The thrown roll, with what follows from it."""
+        return self.roll
+
+    @abstractmethod
+    def effects(self, before: Values) -> list[Change]:
+        """The changes that follow from the roll. Verifying works them out again."""
+
+    @abstractmethod
+    def d6_faces(self) -> Sequence[int]:
+        """Every d6 that was thrown, for judging the dice."""
+
+    def replay(self) -> None:
+        """Play the roll again from nothing but its record."""
+        self.real = self.roll.faces[: self.roll.real_dice]
+        self.throw(spare_faces=True)
+
+    def flaw(self) -> str:
+        """What is wrong with a stored roll that playing it again would not show."""
+        return "" if self.roll.seed else "it has no seed"
+
+    def amended(self, state: State, request: RollRequest) -> R:
+        """The roll that replaces this one: the same dice, with the request's corrections."""
+        old = self.roll
+        self.roll = replace(old, session="", changes=(), extra=None, amends=old.id)
+        self.throw_again(state, request, old)
+        return self.settle(state)
+
+    def throw_again(self, state: State, request: RollRequest, old: R) -> None:
+        self.prepare(state, request)
+        self.take_dice(state, request)
+        if old.real_dice and not self.real:
+            self.real = self.faces_kept(old)
+        self.throw(spare_faces="dice" not in request.given)
+
+    def faces_kept(self, old: R) -> Sequence[int]:
+        """The real dice that an amendment leaves lying as they fell."""
+        return old.faces[: old.real_dice]
+
+    def as_asked(self) -> R:
+        """The roll without what comes of when and where it was recorded."""
+        roll = replace(self.roll, id="", at=datetime.min, session="", batch="")
+        return replace(roll, amends="", changes=())
+
+    def is_past(self, place: AnyPlace) -> bool:
+        """Whether later play has moved a value on, so that an amendment leaves it alone."""
+        return False
+
+    def replaces(self) -> Collection[AnyPlace]:
+        """The values that the roll decides, even when they stay as they were."""
+        return ()
+
+    def carries(self) -> Collection[AnyPlace]:
+        """The values that went into the roll whole, and can go into no other."""
+        return ()
+
+    def _check_option(self, state: State, name: str, filled: bool) -> None:
+        who, sheet = self.roll.who, _OPTIONS[name].sheet
+        if name not in self.options:
+            raise UsageError(f"{option_words(name)} does not go with {self.called}. Leave it out.")
+        if who and sheet is False:
+            remedy = f"Leave it out, or leave out {state.name_of(who)}."
+            raise UsageError(f"{option(name)} is for rolls without a sheet. {remedy}")
+        if filled and sheet and not who:
+            raise UsageError(
+                f"{option_words(name)} needs a character: name one first, as in: sat roll WHO ... "
+                f"Without a sheet, use {option('rating')}, {option('level')} or {option('rank')}."
+            )
+
+
+def given_or(given: T | None, otherwise: T) -> T:
+    return otherwise if given is None else given
+
+
+def option_words(name: str) -> str:
+    """An attribute is mostly given as a word, without its option."""
+    return "an attribute" if name == "attribute" else option(name)

@@ -1,0 +1,168 @@
+"""The obstacle roll at the table: from a sheet to the dice, and from the d8 to the scene."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Self
+
+from ..errors import SatError, UsageError, option
+from ..model import RollRequest, State, quoted, slots
+from ..model.changes import Change, adding, replacing, setting
+from ..model.entries import ObstacleEntry, SceneEntry, replace
+from ..model.options import ContestOptions, NewRollOptions, ObstacleOptions, declared
+from ..model.slots import OWES_ROLL, PASSING, AnyPlace, Values
+from ..rules import obstacle as rule
+from ..rules.limits import POOL_DICE
+from ..rules.obstacle import Situation
+from ..rules.odds import Odds, obstacle_odds
+from ..rules.risk import Chooser
+from ..rules.stream import Faces
+from . import scenes, sheets, tables
+from .contest import ContestGame
+from .game import given_or
+
+
+class ObstacleGame(ContestGame[ObstacleEntry]):
+    called, target_name, targets = "an obstacle roll", "difficulty", rule.DIFFICULTIES
+    options = declared(ObstacleOptions, ContestOptions, NewRollOptions)
+
+    @property
+    def terms(self) -> rule.ObstacleRoll:
+        roll = self.roll
+        rank = sum(roll.uses.values()) if roll.uses else roll.rank
+        return rule.ObstacleRoll(roll.difficulty, rank, roll.reward_dice, roll.penalty)
+
+    @property
+    def target(self) -> int:
+        return self.roll.difficulty
+
+    def aimed_at(self, target: int) -> Self:
+        return type(self)(replace(self.roll, difficulty=target))
+
+    def missing_target(self) -> UsageError:
+        roll = f"sat roll {quoted(self.roll.who)}" if self.roll.who else "sat roll"
+        hard, risk = option("difficulty", "hard", short=True), option("risk", "3", short=True)
+        return UsageError(
+            f"How hard is it? For an obstacle roll: {roll} {hard}. "
+            f"For a Risk roll: {roll}{' fin' if self.roll.who else ''} {risk}"
+        )
+
+    def odds(self) -> Odds:
+        return obstacle_odds(self.terms)
+
+    def odds_with_one_more(self) -> dict[str, Odds]:
+        terms = self.terms
+        more = {
+            "rank": terms._replace(rank=terms.rank + 1),
+            "reward_die": terms._replace(reward_dice=terms.reward_dice + 1),
+        }
+        return {name: obstacle_odds(roll) for name, roll in more.items() if roll.pool <= POOL_DICE}
+
+    def prepare(self, state: State, request: RollRequest) -> None:
+        super().prepare(state, request)
+        roll, who = self.roll, self.roll.who
+        difficulty = request.difficulty or roll.difficulty
+        roll = replace(roll, difficulty=difficulty, rank=given_or(request.rank, roll.rank))
+        if request.situation is not None:
+            roll = replace(roll, situation=request.situation, situation_given=True)
+        if who and request.use is not None:
+            keys = [sheets.ranked_key(state, who, word) for word in request.use]
+            uses = {key: sheets.rank_of(state.sheet(who), key) for key in keys}
+            roll = replace(roll, uses=uses, rank=sum(uses.values()))
+        self.roll = roll
+
+    def take_dice(self, state: State, request: RollRequest) -> None:
+        super().take_dice(state, request)
+        self.table = state.tables.get("reward")
+        if len(self.real) > self.terms.pool:
+            # These faces bring a d8 of their own, in place of an amended roll's.
+            self.roll = replace(self.roll, situation_given=request.situation is not None)
+
+    def play(self, faces: Faces, ask: Chooser | None) -> None:
+        terms, d8 = self.terms, self.roll.situation if self.roll.situation_given else None
+        dice, successes, won, reward, situation = rule.play_obstacle(terms, faces, d8)
+        prize = tables.hit(self.table, faces)[0] if reward and self.table else None
+        roll = replace(self.roll, rank=terms.rank, dice=tuple(dice), successes=successes, won=won)
+        roll = replace(roll, situation=situation, situation_given=bool(d8 and situation))
+        self.roll = replace(roll, reward=reward, reward_table=prize)
+
+    def conclude(self, state: State) -> list[Change]:
+        roll, d8 = self.roll, self.roll.situation
+        text = state.tables["situation"].row_for(d8).text if d8 else ""
+        excused = self._excused(state)
+        facing = state.party() if roll.who and d8 == Situation.COMPLETE_ESCALATION else []
+        same_scene = not roll.amends or (roll.in_scene and not self._scene_moved_on)
+        self.roll = replace(
+            roll,
+            result="" if d8 and text == rule.SITUATION_TEXTS[d8] else text,
+            in_scene=bool(roll.who) and same_scene and state.scene.is_open,
+            everyone=tuple(s.key for s in facing if not sheets.is_dead(s) and s.key not in excused),
+        )
+        settled = set(map(OWES_ROLL.of, excused))
+        before = {place: value for place, value in state.values.items() if place not in settled}
+        return self.effects(before)
+
+    def effects(self, before: Values) -> list[Change]:
+        roll, changes = self.roll, super().effects(before)
+        if not roll.who:
+            return changes
+        if roll.situation == Situation.WIPES_CLEAN:
+            cleared = scenes.cleared(before, needs="situation")
+            return changes + [c for c in cleared if roll.in_scene or not c.place.has(PASSING)]
+        for who, owes in ({roll.who: False} | dict.fromkeys(roll.everyone, True)).items():
+            if owes or OWES_ROLL.of(who) in before:
+                changes.append(replacing(before, OWES_ROLL.of(who), owes))
+        if roll.situation in rule.OWES_SETBACK:
+            changes += adding(slots.SETBACKS_OWED.of(roll.who), 1)
+        match roll.in_scene and roll.situation:
+            case Situation.ESCALATE | Situation.COMPLETE_ESCALATION:
+                changes += adding(slots.ESCALATIONS, 1)
+            case Situation.CHANGES_COMPLETELY:
+                changes += setting(before, slots.OBSTACLE, None)
+                changes.append(replacing(before, slots.NEEDS, "obstacle"))
+            case Situation.LOST_CAUSE:
+                changes.append(replacing(before, slots.LOST, True))
+        return changes
+
+    def d6_faces(self) -> Sequence[int]:
+        return self.roll.dice
+
+    def replay(self) -> None:
+        self.table = self.roll.reward_table and tables.table_of(self.roll.reward_table)
+        super().replay()
+
+    def flaw(self) -> str:
+        unfounded = self.roll.everyone and self.roll.situation != Situation.COMPLETE_ESCALATION
+        flaw = "it has everyone owe a roll without a Complete Escalation" if unfounded else ""
+        return super().flaw() or flaw
+
+    def throw_again(self, state: State, request: RollRequest, old: ObstacleEntry) -> None:
+        real_d8 = bool(old.situation and (old.situation_given or old.real_dice > len(old.dice)))
+        if request.situation and old.situation and not real_d8:
+            remedy = f"Leave {option('situation')} out."
+            raise SatError(f"The d8 of {old.id} came from its seed, and stays. {remedy}")
+        self.roll = replace(self.roll, situation_given=real_d8)
+        super().throw_again(state, request, old)
+
+    def faces_kept(self, old: ObstacleEntry) -> Sequence[int]:
+        """A real d8 never becomes a die of the pool."""
+        same_draws = self.terms.pool == len(old.dice) and old.reward
+        return super().faces_kept(old) if same_draws else old.dice[: self.terms.pool]
+
+    def is_past(self, place: AnyPlace) -> bool:
+        return self._scene_moved_on and (place.has(PASSING) or place.slot is OWES_ROLL)
+
+    @cached_property
+    def _scene_moved_on(self) -> bool:
+        story = (slots.SITUATION, slots.OBSTACLE, slots.LOST, slots.NEEDS)
+        return any(
+            (isinstance(entry, SceneEntry) and entry.action != "set")
+            or any(change.place in story for change in entry.own_changes)
+            for entry in self.later
+        )
+
+    def _excused(self, state: State) -> Collection[str]:
+        """The characters for whom later play has decided whether they owe a roll."""
+        if self._scene_moved_on:
+            return state.characters
+        rolls = [entry for entry in self.later if isinstance(entry, ObstacleEntry)]
+        return {who for roll in rolls for who in (roll.who, *roll.everyone)}

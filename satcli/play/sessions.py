@@ -1,0 +1,72 @@
+"""Starting, ending and numbering evenings of play."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from ..errors import SatError, option
+from ..model import State, counted
+from ..model.changes import setting
+from ..model.entries import Entry, SessionEntry
+from ..model.history import History, newest_first
+from ..model.shapes import COUNT, TEXT
+from ..model.slots import SESSION, SESSION_TITLE
+
+
+class Session(NamedTuple):
+    number: int
+    id: str
+    title: str
+    started: datetime
+    ended: datetime | None = None
+
+
+def start(state: State, session: str, title: str) -> SessionEntry:
+    if state.get(SESSION):
+        raise SatError("A session is open already. End it first: sat session end")
+    title = TEXT.checked("The title", title)
+    changes = setting(state.values, SESSION, session) + setting(state.values, SESSION_TITLE, title)
+    return SessionEntry(action="start", session=session, title=title, changes=tuple(changes))
+
+
+def end(state: State) -> SessionEntry:
+    if not state.get(SESSION):
+        raise SatError("No session is open. To start one: sat session start")
+    changes = setting(state.values, SESSION, None) + setting(state.values, SESSION_TITLE, None)
+    return SessionEntry(action="end", title=state.get(SESSION_TITLE), changes=tuple(changes))
+
+
+def by_id(history: History, *, ends: bool = False) -> dict[str, Session]:
+    """The sessions, numbered by where they start in the file. `ends` fills in `ended`."""
+    # Starting or ending a session changes `session.id`, and so does undoing either.
+    entries = list(history.mentioning("session.id", "start", "undo", "end" if ends else "start"))
+    in_play = {other: on for entry in entries for other, on in entry.switches.items()}
+    found: dict[str, Session] = {}
+    for entry in entries:
+        key = entry.session
+        if not isinstance(entry, SessionEntry) or not in_play.get(entry.id, True):
+            continue
+        if entry.action == "start":
+            found.setdefault(key, Session(len(found) + 1, key, entry.title, entry.at))
+        elif key in found:
+            found[key] = found[key]._replace(ended=entry.at)
+    return found
+
+
+def numbered(history: History, number: int) -> Session:
+    known = list(by_id(history).values())
+    number = COUNT.checked(option("session"), number)
+    if not 1 <= number <= len(known):
+        problem = f"There is no session {number}: the campaign has {counted(len(known), 'session')}"
+        raise SatError(f"{problem}. To see them: sat session list")
+    return known[number - 1]
+
+
+def entries_in(history: History, session: str, gm: bool) -> list[Entry]:
+    """One session's entries, read no further back than its start."""
+    found = []
+    for entry in newest_first(history):
+        if entry.session == session and (gm or not entry.secret):
+            found.append(entry)
+            if isinstance(entry, SessionEntry) and entry.action == "start":
+                break
+    return found[::-1]

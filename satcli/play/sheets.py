@@ -1,0 +1,140 @@
+"""Making and changing character sheets, and finding things on them."""
+
+from collections.abc import Iterable, Mapping
+
+from ..errors import SatError, UsageError, option
+from ..model import Sheet, State, fold, listing, names, quoted
+from ..model.changes import Change, setting
+from ..model.entries import CharEntry
+from ..model.options import SheetOptions
+from ..model.shapes import RANK, checked_name
+from ..model.slots import NAME, RANKED, RETIRED, SECTIONS, SHEETS, SKILLS, Slot
+from ..rules.notation import is_notation
+from ..rules.risk import ATTRIBUTES
+
+
+def add(state: State, name: str, options: SheetOptions) -> CharEntry:
+    name = _free_name(state, name)
+    stem = "-".join(names.words_in(fold(name))) or fold(name)
+    stem = fold(name) if is_notation(stem) else stem
+    who, number = stem, 1
+    while who in state.characters or who in state.macros or is_notation(who):
+        number += 1
+        who = f"{stem}_{number}"
+    changes = setting(state.values, NAME.of(who), name) + _edits(state, who, options)
+    return CharEntry(action="add", who=who, changes=tuple(changes))
+
+
+def edit(state: State, word: str, options: SheetOptions, drop: Iterable[str]) -> CharEntry:
+    who = state.character(word).key
+    changes = []
+    for key in dict.fromkeys(ranked_key(state, who, name) for name in drop):
+        for slot in RANKED:
+            changes += setting(state.values, slot.of(who, state.label(slot.of(who, key))), None)
+    changes += _edits(state.after(changes), who, options)
+    if not (options or changes):
+        example = f"sat char set {quoted(who)} {option('fin', '2')}"
+        raise UsageError(f"Say what to change, as in: {example}")
+    return CharEntry(action="set", who=who, changes=tuple(changes))
+
+
+def rename(state: State, word: str, name: str) -> CharEntry:
+    who = state.character(word).key
+    changes = setting(state.values, NAME.of(who), _free_name(state, name, who))
+    return CharEntry(action="rename", who=who, changes=tuple(changes))
+
+
+def retire(state: State, word: str, back: bool) -> CharEntry:
+    sheet = state.character(word)
+    changes = setting(state.values, RETIRED.of(sheet.key), not back)
+    if not changes:
+        raise SatError(
+            f"{sheet.name} is not retired, so there is nothing to do."
+            if back
+            else f"{sheet.name} is retired already. "
+            f"To bring them back: sat char retire {quoted(sheet.key)} --back"
+        )
+    return CharEntry(action="return" if back else "retire", who=sheet.key, changes=tuple(changes))
+
+
+def is_dead(sheet: Sheet) -> bool:
+    return "dead" in sheet.setbacks
+
+
+def ranked_key(state: State, who: str, word: str) -> str:
+    """The key of one of a character's skills, traits or connections."""
+    known = state.labels_of(who, *RANKED)
+    to_add = f"To add one: sat char set {quoted(who)} --trait {quoted(f'{word}')}=1"
+    missing = f"{state.name_of(who)} has no trait, skill or connection named"
+    remedy = f"There is {listing(known.values())}." if known else to_add
+    return state.match(word, known, missing, remedy)
+
+
+def rank_of(sheet: Sheet, key: str) -> int:
+    level = sheet.skills[key].level if key in sheet.skills else 0
+    return max(level, sheet.traits.get(key, 0), sheet.connections.get(key, 0))
+
+
+def attribute_key(state: State, word: str) -> str:
+    remedy = f"Use pwr, vol, fin or wis. {where_words_go()}"
+    if fold(word) in state.macros:
+        remedy = f"A macro comes first, and names the character itself: sat roll {quoted(word)}"
+    return state.match(word, ATTRIBUTES, "No attribute named", remedy)
+
+
+def where_words_go() -> str:
+    r, d, s, u, m = (option(n, short=True) for n in ("risk", "difficulty", "skill", "use", "note"))
+    return (
+        f"A Risk goes after {r}, a difficulty after {d}, a skill after {s}, each trait after its "
+        f"own {u}, and a note after {m}, in quotes."
+    )
+
+
+def check_unambiguous(state: State, who: str, slot: Slot[int], name: str) -> None:
+    """Refuse a new name that the sheet has in another group, as a roll uses it by name alone."""
+    held = [other for other in RANKED if other.of(who, fold(name)) in state.values]
+    if held and slot not in held:
+        what = held[0].key.removesuffix("s")
+        raise SatError(f'"{name}" is already a {what} on this sheet. Choose another name.')
+
+
+def _free_name(state: State, name: str, owner: str = "") -> str:
+    """A name that `sat roll` will not take for anything else."""
+    name = checked_name("The name", name)
+    if is_notation(name):
+        raise SatError(f'"{name}" would be read as dice to roll. Choose another name.')
+    if fold(name) in state.macros:
+        raise SatError(f'There is a macro named "{name}". Choose another name.')
+    for who, other in state.characters.items():
+        if who != owner and fold(name) in (who, fold(other)):
+            raise SatError(
+                f'"{name}" already names {other}. Choose another name, or change the sheet with: '
+                f"sat char set {quoted(who)}"
+            )
+    return name
+
+
+def _edits(state: State, who: str, options: SheetOptions) -> list[Change]:
+    """Each option has the name of its slot."""
+    changes = []
+    for key, value in options.items():
+        slot = SECTIONS[SHEETS][key]
+        if slot not in RANKED:
+            changes += setting(state.values, slot.of(who), slot.shape.checked(option(key), value))
+        elif isinstance(value, Mapping):
+            for name, rank in value.items():
+                changes += _rank(state.after(changes), who, slot, name, rank)
+        else:
+            raise UsageError(f'Give {key} as a mapping, such as {{"climbing": 1}}.')
+    return changes
+
+
+def _rank(state: State, who: str, slot: Slot[int], name: str, rank: int) -> list[Change]:
+    name = checked_name(f"The {slot.key.removesuffix('s')}'s name", name)
+    name = names.find(name, state.labels_of(who, slot)) or name
+    check_unambiguous(state, who, slot, name)
+    rank = RANK.checked(f"The rank of {name}", rank)
+    if slot is SKILLS:
+        per_level = state.rules.points_per_level
+        rank = rank * per_level + state.get(slot.of(who, name)) % per_level
+    return setting(state.values, slot.of(who, name), rank)

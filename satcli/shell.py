@@ -1,0 +1,136 @@
+"""What the command line needs of a campaign beyond the public API. None of this is promised."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from .campaign import Campaign
+from .errors import SatError
+from .model import Entry, Record, Roll, RollRequest, State
+from .model.history import Lookback
+from .play import dice, rolling, sessions
+from .rules.risk import Question
+from .store import disk, find
+from .store.journal import Journal, new_campaign, new_seed
+from .store.toml.problems import CURLY_QUOTES as CURLY_QUOTES
+from .store.toml.problems import decoded
+
+if TYPE_CHECKING:
+    from .audit.stats import Tally
+    from .play.odds import Chance
+    from .store.git.merge import Outcome
+
+    Rows = list[list[Chance]]
+
+Options = Mapping[str, object]
+Ask = Callable[[Roll, Question], Sequence[int]]
+personal_path, campaign_path = find.personal, find.new_place
+
+
+class ShellCampaign(Campaign):
+    @classmethod
+    def found(cls, named: str | None, warn: Callable[[str], None]) -> Self | None:
+        """The file is not read yet, as it may be one that needs merging."""
+        path = find.find(named)
+        return cls(Journal(path, warn)) if path else None
+
+    @classmethod
+    def personal(cls, warn: Callable[[str], None]) -> Self:
+        return cls(Journal(find.personal(), warn, new_campaign("Personal")))
+
+    @property
+    def state(self) -> State:
+        return self._journal.state()
+
+    @property
+    def latest(self) -> State:
+        """The state after the last record made here, whatever others have recorded since."""
+        return self._journal.latest
+
+    def allow_prefixes(self, allowed: Callable[[str], bool]) -> None:
+        self._journal.may_abbreviate = allowed
+
+    def while_waiting(self, tell: Callable[[], None]) -> None:
+        self._journal.on_wait = tell
+
+    def script(self, *, save: bool) -> AbstractContextManager[None]:
+        return self._journal.transaction(save=save)
+
+    def unsaved(self) -> tuple[str, int]:
+        """The open transaction's batch, and how many records it holds."""
+        return self._journal.batch, self._journal.unsaved
+
+    def throw(self, words: Sequence[str], options: Options, ask: Ask) -> Callable[[], Record]:
+        """Throw a roll with a player's choices, holding no lock. Returns what records it."""
+        state, request = self.state, RollRequest(words, options)
+        game = rolling.prepared(state, request)
+        game.take_seed(request, new_seed())
+        game.take_dice(state, request)
+        self._journal.check_writable()
+        game.throw(lambda question: ask(game.roll, question))
+        return lambda: self._record(lambda now, _: rolling.game_of(game.roll).settle(now))
+
+    def chances(self, words: Sequence[str], options: Options, party: bool) -> "Rows | str":
+        """A row of chances for each who would roll, or the notation if it is plain dice."""
+        from .play.odds import chances, party_chances
+
+        state, request = self.state, RollRequest(words, options)
+        if party:
+            return party_chances(state, request)
+        game = rolling.prepared(state, request)
+        return game.roll.notation if isinstance(game, dice.DiceGame) else [chances(game)]
+
+    def replay(self, word: str | None, gm: bool) -> tuple[Roll, list[str]]:
+        """A roll, and how it fails to follow from its inputs."""
+        from .audit.verify import faults
+
+        state, history = self._journal.read()
+        roll = Lookback(history).roll(state, word, gm)
+        return roll, faults(roll)
+
+    def switched_by(self, entry: Entry) -> list[Entry]:
+        return list(map(Lookback(self._journal.read()[1]).get, entry.switches))
+
+    def sessions_of(self, entries: Sequence[Entry]) -> dict[str, sessions.Session]:
+        in_one = any(entry.session for entry in entries)
+        return sessions.by_id(self._journal.read()[1]) if in_one else {}
+
+    def session_tally(self, session: str, gm: bool) -> "Tally":
+        from .audit.stats import tally
+
+        return tally(sessions.entries_in(self._journal.read()[1], session, gm))
+
+    def check_not_a_campaign(self, target: Path) -> None:
+        if find.looks_like_campaign(target, self.path):
+            raise SatError(
+                f"{target} looks like a campaign, and an export never overwrites one. "
+                "Give -o another name, such as chronicle.html."
+            )
+
+    def save_export(self, target: Path, data: bytes | bytearray) -> None:
+        with disk.explained("write", target):
+            target.write_bytes(data)
+
+    def set_up_git(self) -> tuple[Path, bool]:
+        from .store.git.driver import set_up
+
+        return set_up(self.path)
+
+    @staticmethod
+    def merge(name: str, files: Sequence[str], prefer: str, ancestor: bool) -> "Outcome | None":
+        """Merge three files as git's driver, or else the named file from git's index."""
+        from .store.git import driver
+
+        paths = list(map(Path, files))
+        if ancestor:
+            driver.merge_ancestors(paths)
+            return None
+        if files:
+            return driver.merge_as_driver(name, paths, prefer)
+        return driver.merge_from_index(Path(name), prefer)
+
+
+def script_text(name: str, data: bytes | None) -> str:
+    """The text of a script, from its file unless its bytes are given."""
+    return decoded(name, disk.read(Path(name)) if data is None else data)[0]

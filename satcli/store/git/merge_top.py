@@ -1,0 +1,160 @@
+"""Merging what only people write at the top: rules, tables, scenes, macros and unknown keys."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import tomlkit
+
+from ...model import State, replace
+from ...model.shapes import shown
+from ...model.slots import SHEETS, Path, place_at
+from ..snapshot import Snapshot
+from ..toml.editor import Editor
+from ..toml.literals import literal
+from ..toml.problems import parse, salvage
+from ..toml.reader import Reader
+from ..toml.rewrite import rewrite, spelled
+from ..toml.statements import Keys
+from ..toml.top import read_top
+from .three_way import Clash, same, three_way
+
+
+class _Leaf(NamedTuple):
+    keys: Keys
+    value: Any
+
+
+_Leaves = dict[Path, _Leaf]
+
+
+def merge_untracked(
+    editor: Editor, snapshots: Sequence[Snapshot], prefer_theirs: bool, conflicts: list[str]
+) -> tuple[State, Reader]:
+    """Bring their edits into the editor, which holds our top. Returns what that now says."""
+    base, ours, theirs = sides = [dict(_untracked(snapshot.reader)) for snapshot in snapshots]
+    _spare_disputed_sheets(snapshots, sides)
+    merged = _merged(base, ours, theirs, theirs if prefer_theirs else ours, conflicts)
+    _add_their_sheets(editor, *snapshots)
+    held = dict(_untracked(snapshots[1].reader))
+    # Removals first: a table's rows may be giving way to a list of the same name.
+    for path in (path for path in held if path not in merged):
+        editor.remove(held[path].keys)
+        if path[0] != SHEETS and path[1:] and not any(p[:-1] == path[:-1] for p in merged):
+            editor.remove_if_empty(held[path].keys[:-1])
+    source = Editor(snapshots[2].document.top, "\n")
+    for path, leaf in merged.items():
+        if path not in held or not same(leaf.value, held[path].value):
+            keys = spelled(_read(editor)[1].nodes, path, leaf.keys)
+            editor.set(keys, _as_written(leaf, source if leaf is theirs.get(path) else None))
+    return _read(editor)
+
+
+def _merged(
+    base: _Leaves, ours: _Leaves, theirs: _Leaves, preferred: _Leaves, conflicts: list[str]
+) -> _Leaves:
+    merged: _Leaves = {}
+    clashes: dict[Path, str] = {}
+    for path in {**ours, **theirs}:
+        was, our, their = (s[path].value if path in s else None for s in (base, ours, theirs))
+        try:
+            value = three_way(was, our, their)
+        except Clash:
+            clashes[path] = f"was set to {_words(our)} on our side and {_words(their)} on theirs"
+            continue
+        leaf = theirs[path] if value is their and path in theirs else ours.get(path)
+        if value is not None and leaf:
+            merged[path] = leaf if leaf.value is value else leaf._replace(value=value)
+    for path in _parents(merged) & merged.keys():
+        if merged[path].value == {}:
+            del merged[path]
+        else:
+            clashes[path] = "is a table on one side only"
+    for path in _broken_tables(merged, clashes):
+        clashes = {other: words for other, words in clashes.items() if other[:2] != path}
+        clashes[path] = "was changed on both sides, in ways that do not fit together"
+    for path, words in clashes.items():
+        conflicts.append(f"{'.'.join(path)} {words}.")
+        merged = {other: leaf for other, leaf in merged.items() if other[: len(path)] != path}
+        merged |= {other: leaf for other, leaf in preferred.items() if other[: len(path)] == path}
+    return merged
+
+
+def _parents(leaves: _Leaves) -> set[Path]:
+    return {path[:length] for path in leaves for length in range(len(path))}
+
+
+def _broken_tables(merged: _Leaves, clashes: dict[Path, str]) -> list[Path]:
+    """Random tables whose merged rows have gaps or overlaps, or would have without a clash."""
+    data: dict[str, Any] = {}
+    disputed = [path[:2] for path in clashes if path[0] == "tables" and len(path) > 2]
+    for path, leaf in merged.items():
+        if path[0] == "tables" and not any(path[:length] in clashes for length in range(len(path))):
+            table = data
+            for key in path[:-1]:
+                table = table.setdefault(key, {})
+            table[path[-1]] = leaf.value
+    reader = Reader()
+    read_top(data, reader)
+    return list(dict.fromkeys([*disputed, *(keys[:2] for keys, _ in reader.problems)]))
+
+
+def _spare_disputed_sheets(snapshots: Sequence[Snapshot], sides: Sequence[_Leaves]) -> None:
+    """A sheet that one side deleted and the other changed is kept, so its own keys are too."""
+
+    def sheet(side: int, who: str) -> tuple[object, _Leaves]:
+        values = {p: value for p, value in snapshots[side].state.values.items() if p.who == who}
+        own = {path: leaf for path, leaf in sides[side].items() if path[:2] == (SHEETS, who)}
+        return values, own
+
+    for deleter, keeper in ((1, 2), (2, 1)):
+        gone = snapshots[0].state.characters.keys() - snapshots[deleter].state.characters.keys()
+        for who in gone & snapshots[keeper].state.characters.keys():
+            if sheet(keeper, who) != sheet(0, who):
+                sides[deleter].update(sheet(0, who)[1])
+
+
+def _as_written(leaf: _Leaf, source: Editor | None) -> object:
+    """A value in the layout that its side gave it. A merged text keeps its lines."""
+    text = source.written(leaf.keys) if source else ""
+    if text and same(parse(f"value = {text}")["value"], leaf.value):
+        return tomlkit.value(text)
+    if isinstance(leaf.value, str) and "\n" in leaf.value:
+        lines = "\n".join(literal(line)[1:-1] for line in leaf.value.split("\n"))
+        return tomlkit.value(f'"""\n{lines}"""')
+    return leaf.value
+
+
+def _add_their_sheets(editor: Editor, base: Snapshot, ours: Snapshot, theirs: Snapshot) -> None:
+    """First, so that keys of their own on a new sheet or skill have somewhere to go."""
+    added = theirs.state.characters.keys() - {*ours.state.characters, *base.state.characters}
+    new = {place: value for place, value in theirs.state.values.items() if place.who in added}
+    labels = {**theirs.state.labels, **ours.state.labels}
+    state = replace(ours.state, values={**ours.state.values, **new}, labels=labels)
+    rewrite(editor, ours.reader.nodes, ours.state, state)
+
+
+def _read(editor: Editor) -> tuple[State, Reader]:
+    reader = Reader()
+    return read_top(salvage(editor.text)[0], reader), reader
+
+
+def _untracked(reader: Reader) -> Iterator[tuple[Path, _Leaf]]:
+    """The values that no record changes, by canonical path."""
+    canonical = {keys: path for path, node in reader.nodes.items() for keys, _ in node.spelled}
+
+    def walk(path: Path, keys: Keys, value: Any) -> Iterator[tuple[Path, _Leaf]]:
+        path = canonical.get(keys, path)
+        if path == ("history",):
+            return
+        is_own = keys not in canonical or path[:1] in (("tables",), ("macros",), ("scenes",))
+        if isinstance(value, dict) and (value or not is_own):
+            for key, item in value.items():
+                yield from walk((*path, key), (*keys, key), item)
+        elif is_own or not place_at(path[:4]):
+            yield path, _Leaf(keys, value)
+
+    return walk((), (), reader.nodes[()].value)
+
+
+def _words(value: object) -> str:
+    return "nothing" if value is None else shown(value)

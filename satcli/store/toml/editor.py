@@ -1,0 +1,152 @@
+"""Setting and removing keys in TOML text. tomlkit gets only the section that changes."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+from tomlkit.items import Item
+
+from .literals import array_of_tables, block, dotted, literal
+from .statements import Keys, Statement, statements
+
+_BLANK_LAST_LINE = re.compile(r"(?<=\n)\r?\n\Z")
+
+
+class _Section:
+    """A header with the comments that touch it, and all that follows up to the next such."""
+
+    def __init__(self, path: Keys, text: str) -> None:
+        self.path, self.text = path, text
+
+    def pairs(self) -> list[Statement]:
+        return [statement for statement in statements(self.text) if statement.kind == "pair"]
+
+    def body(self) -> slice:
+        """From the end of the header to the end of the last pair."""
+        ends = [s.end for s in statements(self.text) if s.kind != "blank"] or [len(self.text)]
+        return slice(ends[0] if self.path else 0, ends[-1])
+
+
+class Editor:
+    def __init__(self, text: str, newline: str) -> None:
+        self._newline = newline
+        text += "" if text.endswith("\n") or not text else newline
+        starts: list[tuple[Keys, int]] = [((), 0)]
+        touching = None
+        for statement in statements(text):
+            if statement.is_header:
+                starts.append((statement.path, touching or statement.start))
+            # The first line may hold a `#:schema` directive, which has to stay first.
+            is_comment = statement.kind == "blank" and statement.comments
+            touching = (touching or statement.start) if is_comment else None
+        ends = [*(start for _, start in starts[1:]), len(text)]
+        self._sections = [_Section(p, text[a:b]) for (p, a), b in zip(starts, ends, strict=True)]
+
+    @property
+    def text(self) -> str:
+        return "".join(section.text for section in self._sections)
+
+    def written(self, path: Keys) -> str:
+        """The value of the pair that is at the path, or has it inside, as it was typed."""
+        pairs = ((s, p) for s in self._above(path) for p in s.pairs() if p.holds(path))
+        return next((section.text[slice(*pair.value)] for section, pair in pairs), "")
+
+    def set(self, path: Keys, value: object) -> None:
+        """A value that is a tomlkit item keeps its layout."""
+        if not self.written(path):
+            self.remove(path)
+            if not isinstance(value, Item) and (tables := array_of_tables(value)):
+                self._add_section(path, "\n".join(block(path, table) for table in tables))
+                return
+        parent = path[:-1]
+        homes = (
+            section
+            for section in self._above(path)
+            if section.path == parent
+            or any(pair.holds(path) or pair.is_within(parent) for pair in section.pairs())
+        )
+        self._put(next(homes, None) or self._add_section(parent), {path: value})
+
+    def add_table(self, path: Keys, table: Mapping[str, object]) -> None:
+        """A new table, under a header of its own unless it has to go inside an inline one."""
+        if self.written(path):
+            self.set(path, table)
+        else:
+            self._put(self._add_section(path), {(*path, key): v for key, v in table.items()})
+
+    def remove(self, path: Keys) -> None:
+        """Whole lines are cut out here, as tomlkit would drop their comments."""
+        for section in [*self._above(path), *self._within(path)]:
+            if any(pair.holds(path) and pair.path != path for pair in section.pairs()):
+                self._put(section, {path: None})
+            text = section.text
+            section.text = "".join(
+                "".join(text[a:b] + self._newline for a, b in line.comments)
+                if line.is_within(path)
+                else text[line.start : line.end]
+                for line in statements(text)
+            )
+        for section in self._within(path):
+            previous = self._sections[self._sections.index(section) - 1]
+            if not section.text.startswith("#"):
+                previous.text = _BLANK_LAST_LINE.sub("", previous.text)
+            previous.text += section.text
+            self._sections.remove(section)
+
+    def remove_if_empty(self, path: Keys) -> None:
+        within = self._within(path)
+        if any(s.path == path for s in within) and not any(s.pairs() for s in within):
+            self.remove(path)
+
+    def _above(self, path: Keys) -> list[_Section]:
+        """The sections that could have a pair for the path, the nearest first."""
+        found = [s for s in self._sections if s.path == path[: len(s.path)] and s.path != path]
+        return sorted(found, key=lambda section: -len(section.path))
+
+    def _within(self, path: Keys) -> list[_Section]:
+        return [section for section in self._sections if section.path[: len(path)] == path]
+
+    def _put(self, section: _Section, values: Mapping[Keys, object]) -> None:
+        """Set values, or with None remove them."""
+        text, body = section.text, section.body()
+        document = tomlkit.parse(text[body])
+        indent = re.findall(r"[ \t]*(?=\S)", text[body])[:1] or [""]
+        for path, value in values.items():
+            table: Any = document
+            *parents, last = path[len(section.path) :]
+            for key in parents:
+                if key not in table:  # Beside dotted keys, any other table would get a header.
+                    table[key] = tomlkit.inline_table()
+                table = table[key]
+            if value is None:
+                table.pop(last, None)
+                continue
+            source = value.as_string() if isinstance(value, Item) else literal(value)
+            new_key, item = tomlkit.key_value(f"{indent[0]}{dotted([last])} = {source}")
+            item.trivia.trail = "\n"
+            table[last if last in table else new_key] = item
+        edited = self._with_newlines(document.as_string())
+        section.text = text[: body.start] + edited + text[body.stop :]
+
+    def _add_section(self, path: Keys, text: str = "") -> _Section:
+        """Beside its nearest relatives, else above the characters, else above the history."""
+        sections = self._sections
+        family = next(filter(None, (self._within(path[:n]) for n in range(len(path), 0, -1))), [])
+        if not family:
+            late = (s for s in sections[1:] if s.path[0].lower() in ("characters", "history"))
+            at = next(map(sections.index, late), len(sections))
+        elif family[0].path[: len(path)] == path:
+            at = sections.index(family[0])
+        else:
+            at = sections.index(family[-1]) + 1
+        text = text or f"[{dotted(path)}]\n"
+        previous = sections[at - 1]
+        apart = _BLANK_LAST_LINE.search(previous.text)
+        previous.text += self._newline if previous.text and not apart else ""
+        text += "\n" if apart or at < len(sections) else ""
+        sections.insert(at, _Section(path, self._with_newlines(text)))
+        return sections[at]
+
+    def _with_newlines(self, text: str) -> str:
+        return text.replace("\r\n", "\n").replace("\n", self._newline)

@@ -1,0 +1,174 @@
+"""The records of a file, parsed in chunks and only when they are reached."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import timezone
+from functools import cache
+from typing import Any
+
+from ...model.entries import KINDS, Entry, UnknownEntry
+from ...model.names import fold
+from ...model.record import CHANGES, entry_fields
+from ...model.shapes import Mismatch, Shape, known_key
+from ...model.slots import SECTIONS, SHEETS
+from ...rules.limits import NESTING
+from .document import Document, Piece
+from .problems import MOST_PROBLEMS, TOO_DEEP, BadFile, Problem, located, parse, salvage
+from .reader import typo_warning
+from .statements import line_of, statements
+
+# Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
+_CHUNK = 16_000
+_NEEDED = {"id": '"any8char"', "at": "2026-12-25T20:00:00", "kind": '"note"'}
+_zone = cache(timezone)
+
+
+class StoredHistory:
+    def __init__(self, document: Document, warn: Callable[[str], None]) -> None:
+        self._document = document
+        self._warn = warn
+
+    def __iter__(self) -> Iterator[Entry]:
+        for chunk in self._chunks():
+            yield from self.read([chunk])
+
+    def __reversed__(self) -> Iterator[Entry]:
+        for piece in reversed(self._document.pieces):
+            end = piece.end
+            while end > piece.start:
+                start = self._document.record_at(piece, max(end - _CHUNK, piece.start)).start
+                yield from reversed(self.read([Piece(start, end, piece.plain)]))
+                end = start
+
+    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
+        if not word.isascii() or not word:
+            yield from self
+            return
+        data, wanted = self._document.data, word.lower().encode()
+        others = [other.encode() for other in and_one_of] or [wanted]
+        for chunk in self._chunks(8 * _CHUNK):
+            lowered = data[chunk.start : chunk.end].lower()
+            found = []
+            at = 0
+            while (at := lowered.find(wanted, at)) >= 0:
+                record = self._document.record_at(chunk, chunk.start + at)
+                at = record.end - chunk.start
+                if any(other in lowered[record.start - chunk.start : at] for other in others):
+                    found.append(record)
+            yield from self.read(found)
+
+    def read(self, pieces: Sequence[Piece]) -> list[Entry]:
+        """The records of one piece, or of several cut from one."""
+        document = self._document
+        try:
+            # Only the first header of a piece can have a spelling of its own.
+            arrays = parse("".join(map(document.text, pieces))).values()
+        except ValueError:
+            raise BadFile(document.name, self.problems()) from None
+        faults: list[tuple[str, str]] = []
+        read = [read_entry(t, faults) if type(t) is dict else None for a in arrays for t in a]
+        records = [record for record in read if record is not None]
+        if len(records) < len(read):
+            raise BadFile(document.name, self.problems())
+        for piece in pieces if faults else ():
+            self._warn_of(piece)
+        return records
+
+    def looks_sound(self) -> bool:
+        """Whether the unusual records parse, and the last: a new one must not run into it."""
+        document, pieces = self._document, self._document.pieces
+        suspects = [piece for piece in pieces if not piece.plain]
+        suspects += [document.record_at(last, last.end - 1) for last in pieces[-1:]]
+        if any(salvage(document.text(suspect))[1] for suspect in suspects):
+            return False
+        for last in suspects[-1:]:
+            if any(statement.depth > NESTING for statement in statements(document.text(last))):
+                return False
+            self._warn_of(last)
+        return True
+
+    def problems(self) -> list[Problem]:
+        found: list[Problem] = []
+        for piece in self._document.pieces:
+            for single in self._document.records(piece):
+                found += self._examine(single, serious=True)
+                if len(found) > MOST_PROBLEMS:
+                    return found
+        return found
+
+    def _warn_of(self, piece: Piece) -> None:
+        for single in self._document.records(piece):
+            for warning in self._examine(single, serious=False):
+                self._warn(located(self._document.name, warning))
+
+    def _examine(self, single: Piece, serious: bool) -> list[Problem]:
+        """The problems of one record, or if it has none, the warnings."""
+        text = self._document.text(single)
+        data, found = salvage(text)
+        if not found and len(data) > 1:
+            found = [Problem(1, "This record spells history in two ways. Use small letters.")]
+        if not found:
+            [(header, [table, *_])] = data.items()
+            faults: list[tuple[str, str]] = []
+            if (read_entry(table, faults) is None) == serious:
+                found = [Problem(line_of(text, (header, key)), say) for key, say in faults]
+        above = self._document.data.count(b"\n", 0, single.start) if found else 0
+        return [Problem(above + line, message) for line, message in found]
+
+    def _chunks(self, size: int = _CHUNK) -> Iterator[Piece]:
+        for piece in self._document.pieces:
+            start = piece.start
+            while start < piece.end:
+                end = self._document.record_at(piece, min(start + size, piece.end - 1)).end
+                yield Piece(start, end, piece.plain)
+                start = end
+
+
+def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | None:
+    """None if it cannot be read. What is wrong or odd is added to `faults`, by key."""
+    kind = table.get("kind") or next((v for k, v in table.items() if fold(k) == "kind"), "")
+    cls = KINDS.get(fold(str(kind)), UnknownEntry)
+    shapes = _shapes(cls)
+    stored: dict[str, Any] = {}
+    extra = {}
+    serious = []
+    for spelling, value in table.items():
+        key = spelling if spelling in shapes else known_key(spelling, shapes)
+        if key in stored:
+            serious.append((spelling, f"This record has {key} twice. Keep one of them."))
+        elif key:
+            try:
+                stored[key] = shapes[key].read(value)
+            except Mismatch:
+                stored[key] = value
+                serious.append((spelling, shapes[key].complaint(f"This record's {key}", value)))
+        elif _depth([value]) > NESTING:
+            serious.append((spelling, TOO_DEEP))
+        else:
+            extra[spelling] = value
+            if cls is not UnknownEntry and (warning := _stray(spelling, shapes)):
+                faults.append((spelling, warning))
+    for key, example in _NEEDED.items():
+        if not stored.get(key):
+            serious.append((key, f"This record has no {key}. Add a line like: {key} = {example}"))
+    if serious:
+        faults += serious
+        return None
+    if stored["at"].tzinfo:
+        stored["at"] = stored["at"].replace(tzinfo=_zone(stored["at"].utcoffset()))
+    return cls(**stored, extra=extra or None)
+
+
+@cache
+def _shapes(cls: type) -> dict[str, Shape[Any]]:
+    return {key: field.shape for key, field in entry_fields(cls).items()} | {"changes": CHANGES}
+
+
+def _stray(key: str, known: Iterable[str]) -> str:
+    if known_key(key, SECTIONS[SHEETS]):
+        return f'"{key}" has no effect in a record. Move it up, under a [characters.NAME] header.'
+    return typo_warning(key, known)
+
+
+def _depth(values: Iterable[object]) -> int:
+    nested = (v for v in values if isinstance(v, dict | list))
+    return 1 + max((_depth(v.values() if isinstance(v, dict) else v) for v in nested), default=0)

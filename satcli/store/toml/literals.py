@@ -1,0 +1,45 @@
+"""Writing values as TOML 1.0, one line each, with nothing in them that a terminal would obey."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import date, time
+
+_BARE = re.compile(r"[A-Za-z0-9_-]+")
+# Legal in TOML or not, these would act on a terminal or editor that shows the file.
+_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
+_WIDTH = 100
+
+
+def literal(value: object) -> str:
+    if isinstance(value, str):
+        quoted = json.dumps(value, ensure_ascii=False)
+        return _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{dotted([key])} = {literal(item)}" for key, item in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    return value.isoformat() if isinstance(value, date | time) else repr(value)
+
+
+def dotted(keys: Iterable[str]) -> str:
+    return ".".join(key if _BARE.fullmatch(key) else literal(key) for key in keys)
+
+
+def block(path: Iterable[str], table: Mapping[str, object]) -> str:
+    """One table of an array, such as a record."""
+    lines = [f"[[{dotted(path)}]]"]
+    for key, value in table.items():
+        text = literal(value)
+        if (tables := array_of_tables(value)) and (len(tables) > 1 or len(text) > _WIDTH):
+            text = "[\n" + "".join(f"  {literal(item)},\n" for item in tables) + "]"
+        lines.append(f"{dotted([key])} = {text}")
+    return "\n".join(lines) + "\n"
+
+
+def array_of_tables(value: object) -> list[dict[str, object]]:
+    """The value if it is an array of tables, else nothing."""
+    return value if isinstance(value, list) and all(type(item) is dict for item in value) else []

@@ -1,0 +1,96 @@
+"""Walking parsed TOML whose keys may be spelled in any way, noting what is wrong as it goes."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from ...model.names import fold, typo_of
+from ...model.shapes import Fields, Mismatch, Shape, known_key, shown
+from ...model.slots import Path
+from .statements import Keys
+
+T = TypeVar("T")
+
+
+class Node(NamedTuple):
+    """What stands at a canonical path, under each spelling that the file has for it."""
+
+    path: Path
+    spelled: list[tuple[Keys, Any]]
+
+    @property
+    def keys(self) -> Keys:
+        return self.spelled[0][0]
+
+    @property
+    def value(self) -> Any:
+        return self.spelled[0][1]
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.problems: list[tuple[Keys, str]] = []
+        self.warnings: list[tuple[Keys, str]] = []
+        self.nodes: dict[Path, Node] = {}
+        self.unknown: dict[Path, object] = {}
+
+    def named(self, node: Node | None, what: str) -> dict[str, Node]:
+        """The nodes of a table whose keys are names."""
+        found: dict[str, Node] = {}
+        for keys, value in self._items(node, what):
+            if not fold(keys[-1]):
+                self.problems.append((keys, f"A name in {what} is empty. Give it at least a word."))
+            elif node:
+                self._file(found, (*node.path, fold(keys[-1])), keys, value)
+        return found
+
+    def keyed(
+        self, node: Node | None, what: str, known: Iterable[str], aliases: Mapping[str, str] = {}
+    ) -> dict[str, Node]:
+        """The nodes of a table with keys of its own. Others are kept, with a word on typos."""
+        found: dict[str, Node] = {}
+        spellings = {key: key for key in known} | dict(aliases)
+        for keys, value in self._items(node, what):
+            assert node
+            if key := keys[-1] if keys[-1] in spellings else known_key(keys[-1], spellings):
+                self._file(found, (*node.path, spellings[key]), keys, value)
+                continue
+            self.unknown[(*node.path, keys[-1])] = value
+            if warning := typo_warning(keys[-1], spellings):
+                self.warnings.append((keys, warning))
+        return found
+
+    def fields(self, node: Node | None, whose: str, fields: Fields) -> dict[str, Any]:
+        """The values of a table that has nothing nested."""
+        return self.values(self.keyed(node, whose, fields), whose, fields)
+
+    def values(self, nodes: Mapping[str, Node], whose: str, fields: Fields) -> dict[str, Any]:
+        known = (key for key in nodes if key in fields)
+        return {key: self.read(nodes[key], f"{whose}'s {key}", fields[key].shape) for key in known}
+
+    def read(self, node: Node, what: str, shape: Shape[T]) -> T:
+        """The shape's empty value, if there is a problem."""
+        for keys, _ in node.spelled[1:]:
+            both = f"as {node.keys[-1]} and as {keys[-1]}"
+            self.problems.append((keys, f"{what} is written twice, {both}. Keep one of them."))
+        try:
+            return shape.read(node.value)
+        except Mismatch:
+            self.problems.append((node.keys, shape.complaint(what, node.value)))
+            return shape.empty
+
+    def _items(self, node: Node | None, what: str) -> Iterable[tuple[Keys, Any]]:
+        for keys, table in node.spelled if node else ():
+            if isinstance(table, dict):
+                yield from (((*keys, key), value) for key, value in table.items())
+            else:
+                remedy = f"it must be a table, with a line for each key under [{'.'.join(keys)}]"
+                self.problems.append((keys, f"{what} is {shown(table)}; {remedy}."))
+
+    def _file(self, found: dict[str, Node], path: Path, keys: Keys, value: Any) -> None:
+        node = self.nodes[path] = found.setdefault(path[-1], Node(path, []))
+        node.spelled.append((keys, value))
+
+
+def typo_warning(key: str, known: Iterable[str]) -> str:
+    meant = typo_of(key, known)
+    return f'"{key}" is kept, but has no effect. Did you mean {meant}?' if meant else ""

@@ -1,0 +1,71 @@
+"""Bringing the text at the top of the file into line with new values."""
+
+from collections.abc import Mapping
+
+from ...model.slots import NAME, NAMED, PRICED, SECTIONS, SHEETS, SHOWN, AnyPlace, Path, Setback
+from ...model.state import State
+from ...rules.progression import Skill, skill_from
+from .editor import Editor
+from .reader import Node
+from .statements import Keys
+
+Nodes = Mapping[Path, Node]
+
+
+def spelled(nodes: Nodes, path: Path, own: Keys = ()) -> Keys:
+    """A path in the file's spelling as far as the file has it, and from there on in its `own`."""
+    length = next(n for n in range(len(path), -1, -1) if path[:n] in nodes)
+    return nodes[path[:length]].keys + (own or path)[length:]
+
+
+def rewrite(editor: Editor, nodes: Nodes, old: State, new: State) -> None:
+    """`nodes` is how the editor's text spells `old`."""
+    before, after = old.characters, new.characters
+    for who in (who for who in before if who not in after):
+        for keys, _ in nodes[SHEETS, who].spelled:
+            editor.remove(keys)
+    for who in (who for who in after if who not in before):
+        places = [slot.of(who) for slot in SECTIONS[SHEETS].values()]
+        sheet = {p.slot.key: new.get(p) for p in places if p in new.values or p.has(SHOWN)}
+        editor.add_table(spelled(nodes, (SHEETS, who)), sheet)
+    for place in {**new.values, **old.values}:
+        who, value = place.who, new.values.get(place)
+        done = who and (who not in after or (who not in before and not place.has(NAMED)))
+        if value == old.values.get(place) or done:
+            continue
+        keys = spelled(nodes, place.path, place._replace(name=new.label(place)).path)
+        if value is None:
+            _unset(editor, nodes, place, keys)
+            if who and NAME.of(who).path not in nodes:
+                # The key that went may have been all there was of this character.
+                editor.set(spelled(nodes, NAME.of(who).path), after[who])
+        elif place.has(PRICED):
+            skill = skill_from(new.get(place), new.rules.points_per_level)
+            _set_table(editor, nodes, place.path, keys, skill, skill.level)
+        elif isinstance(value, Setback):
+            _set_table(editor, nodes, place.path, keys, value, {"penalty": value.penalty})
+        else:
+            editor.set(keys, value)
+
+
+def _unset(editor: Editor, nodes: Nodes, place: AnyPlace, keys: Keys) -> None:
+    if place.has(SHOWN):
+        editor.set(keys, 0)
+        return
+    for spelling, _ in nodes[place.path].spelled:
+        editor.remove(spelling)
+    if place.has(NAMED) or not place.who:
+        editor.remove_if_empty(keys[:-1])
+
+
+def _set_table(
+    editor: Editor, nodes: Nodes, path: Path, keys: Keys, value: Skill | Setback, short: object
+) -> None:
+    """Write it in the form that the file gives it already, or else in short if it can be."""
+    held, table = nodes[path].value if path in nodes else None, value._asdict()
+    if isinstance(held, dict) and not (editor.written(keys) and held.keys() <= table.keys()):
+        for key, part in table.items():
+            if part or (*path, key) in nodes:
+                editor.set(spelled(nodes, (*path, key)), part)
+    else:
+        editor.set(keys, table if value[1] else short)

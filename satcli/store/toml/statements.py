@@ -1,0 +1,123 @@
+"""Cutting TOML text into its statements, so that one can be changed and the rest left as typed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+import rtoml
+
+from ...rules.limits import NESTING
+
+Keys = tuple[str, ...]
+
+_BASIC = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_PART = rf"""[A-Za-z0-9_-]+|{_BASIC}|'[^'\n]*'"""
+# A longer key is read only far enough to show that it is too deep.
+_KEY = rf"(?:{_PART})(?:[ \t]*\.[ \t]*(?:{_PART})){{0,{NESTING + 1}}}"
+_START = re.compile(
+    rf"[ \t]*(?:(?P<open>\[\[?)[ \t]*(?P<header>{_KEY})[ \t]*[].]|(?P<key>{_KEY})[ \t]*[=.][ \t]*)"
+)
+_TOKEN = re.compile(
+    r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}'
+    rf"""|'''[\s\S]*?'{{3,5}}|{_BASIC}|'[^'\n]*'|#[^\r\n]*|[][{{}}\n]"""
+)
+
+
+class Statement(NamedTuple):
+    """Whole lines of text, from `start` to `end`."""
+
+    kind: Literal["table", "array", "pair", "blank", "broken"]  # A comment counts as blank.
+    start: int
+    end: int
+    keys: Keys = ()  # As written.
+    path: Keys = ()  # With those of the enclosing header in front.
+    value: tuple[int, int] = (0, 0)
+    comments: tuple[tuple[int, int], ...] = ()
+    depth: int = 0
+
+    @property
+    def is_header(self) -> bool:
+        return self.kind in ("table", "array")
+
+    def holds(self, path: Keys) -> bool:
+        """Whether this is the pair whose value is at the path, or has it inside."""
+        return self.kind == "pair" and path[: len(self.path)] == self.path
+
+    def is_within(self, path: Keys) -> bool:
+        return bool(self.path) and self.path[: len(path)] == path
+
+
+def statements(text: str, start: int = 0) -> Iterator[Statement]:
+    section: Keys = ()
+    while start < len(text):
+        statement = _statement(text, start, section)
+        if statement.is_header:
+            section = statement.path
+        yield statement
+        start = statement.end
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def line_of(text: str, path: Keys) -> int:
+    """The line that writes a key, or else the inline table that holds it."""
+    for statement in statements(text):
+        if statement.holds(path) or statement.is_within(path):
+            return line_at(text, statement.start)
+    return 1
+
+
+def _statement(text: str, start: int, section: Keys) -> Statement:
+    found = _START.match(text, start)
+    end, comments, depth = _extent(text, found.end() if found and found["key"] else start)
+    code_end = end
+    if comments and not text[comments[-1][1] : end].strip():
+        code_end = comments[-1][0]
+    if not found:
+        code = text[start:code_end].strip(" \t\r\n")
+        return Statement("broken" if code else "blank", start, end, comments=comments, depth=depth)
+    keys = _keys(found["header"] or found["key"])
+    if found["header"]:
+        kind: Literal["array", "table"] = "array" if found["open"] == "[[" else "table"
+        return Statement(kind, start, end, keys, keys, comments=comments, depth=len(keys))
+    value = found.end(), found.end() + len(text[found.end() : code_end].rstrip())
+    path = section + keys
+    return Statement("pair", start, end, keys, path, value, comments, len(path) - 1 + depth)
+
+
+def _extent(text: str, start: int) -> tuple[int, tuple[tuple[int, int], ...], int]:
+    """Where a statement ends, its comments, and how deep its brackets go."""
+    depth = deepest = 0
+    comments = []
+    for token in _TOKEN.finditer(text, start):
+        first = text[token.start()]
+        if first == "#":
+            comments.append(token.span())
+        elif first in "[{":
+            depth += 1
+            deepest = max(deepest, depth)
+        elif first in "]}":
+            depth -= 1
+        elif first == "\n" and depth <= 0:
+            return token.end(), tuple(comments), deepest
+        if deepest > NESTING or (first == "\n" and text.startswith("[[history]]", token.end())):
+            break
+    else:
+        if depth <= 0:
+            return len(text), tuple(comments), deepest
+    # A bracket was never closed. Blame its own line, and read on from the next.
+    return text.find("\n", start) + 1 or len(text), (), deepest
+
+
+def _keys(dotted: str) -> Keys:
+    return tuple(map(_unquoted, re.findall(_PART, dotted)))
+
+
+def _unquoted(part: str) -> str:
+    if part[0] == '"' and "\\" in part:
+        with suppress(rtoml.TomlParsingError):
+            return str(rtoml.loads(f"key = {part}")["key"])
+    return part[1:-1] if part[0] in "\"'" else part

@@ -1,0 +1,115 @@
+"""The one decoder of the top of the file, from every accepted spelling to a `State`."""
+
+from typing import Any
+
+from ...model import fold, slots
+from ...model.entries import RULES, SKILL, replace
+from ...model.shapes import PENALTY, RANK, TEXT, Field, Whole, fields_of, known_key
+from ...model.slots import NAMED, SECTIONS, SHEETS, AnyPlace, Setback
+from ...model.state import Prepared, Scene, State
+from ...rules.house import HouseRules
+from ...rules.notation import is_notation
+from ...rules.progression import Skill, invested_in
+from ...rules.risk import ATTRIBUTES
+from .reader import Node, Reader
+from .tables import read_tables
+
+FORMAT = 1
+CAMPAIGN = {
+    "format": Field(Whole(1, FORMAT), "The version of the file format. Default 1."),
+    "name": Field(TEXT, "The campaign's name."),
+}
+FIELDS = {
+    section: {key: slot.field for key, slot in own.items() if NAMED not in slot.habits}
+    for section, own in SECTIONS.items()
+}
+"""The plain values of each section."""
+PREPARED_SCENE = dict(list(FIELDS["scene"].items())[:4])
+_KEYS = (*CAMPAIGN, *SECTIONS, "rules", "scenes", "tables", "macros", "history")
+_ALIASES = {name.lower(): key for key, name in ATTRIBUTES.items()}
+
+
+def newer_format(data: dict[str, Any]) -> str | None:
+    """The key that declares a later format than this version reads."""
+    for key, value in data.items():
+        version = str(value).strip().partition(".")[0] if known_key(key, ["format"]) else ""
+        if version.isdecimal() and len(version) < 19 and int(version) > FORMAT:
+            return key
+    return None
+
+
+def read_top(data: dict[str, Any], reader: Reader) -> State:
+    root = reader.nodes[()] = Node((), [((), data)])
+    found = reader.keyed(root, "The campaign", _KEYS)
+    rules = HouseRules(**reader.fields(found.get("rules"), "[rules]", RULES.fields))
+    values: dict[AnyPlace, object] = {}
+    for section in (section for section in SECTIONS if section != SHEETS):
+        read = reader.fields(found.get(section), f"The {section}", FIELDS[section])
+        values |= {SECTIONS[section][key].of(): value for key, value in read.items()}
+    for node in reader.named(found.get(SHEETS), SHEETS).values():
+        values |= _sheet(reader, node, rules.points_per_level)
+    scenes = Prepared[Scene]("scenes")
+    for key, node in reader.named(found.get("scenes"), "scenes").items():
+        scenes[key] = Scene(**reader.fields(node, f"Scene {key}", PREPARED_SCENE))
+        scenes.labels[key] = node.keys[-1]
+    state = State(
+        values={place: v for place, v in values.items() if place.stored(v) is not None},
+        name=reader.values(found, "The campaign", CAMPAIGN).get("name", ""),
+        rules=rules,
+        scenes=scenes,
+        tables=read_tables(reader, found.get("tables")),
+        labels={place: reader.nodes[place.path].keys[-1] for place in values if place.name},
+        unknown=reader.unknown,
+    )
+    return replace(state, macros=_macros(reader, found.get("macros"), state))
+
+
+def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object]:
+    who, name = sheet.path[-1], sheet.keys[-1].strip()
+    name = name[0].upper() + name[1:]
+    found = reader.keyed(sheet, name, SECTIONS[SHEETS], _ALIASES)
+    read = reader.values(found, name, FIELDS[SHEETS])
+    name = read["name"] = read.get("name", "").strip() or name
+    values = {SECTIONS[SHEETS][key].of(who): value for key, value in read.items()}
+    for slot in (slot for slot in SECTIONS[SHEETS].values() if NAMED in slot.habits):
+        for key, node in reader.named(found.get(slot.key), f"{name}'s {slot.key}").items():
+            what = f"{name}'s {slot.key.removesuffix('s')} {key}"
+            if slot is slots.SKILLS:
+                values[slot.of(who, key)] = _skill(reader, node, what, per_level)
+            elif slot is slots.SETBACKS:
+                values[slot.of(who, key)] = _setback(reader, node, what)
+            else:
+                values[slot.of(who, key)] = reader.read(node, what, slot.shape)
+    return values
+
+
+def _skill(reader: Reader, node: Node, what: str, per_level: int) -> int:
+    if not isinstance(node.value, dict):
+        return reader.read(node, what, RANK) * per_level
+    read = reader.fields(node, what, SKILL.fields)
+    invested = invested_in(Skill(read.get("level", 0), read.get("points", 0)), per_level)
+    if invested // per_level > RANK.high:
+        message = f"{what} is past the limit of level {RANK.high}. Lower its points."
+        reader.problems.append((node.keys, message))
+    return invested
+
+
+def _setback(reader: Reader, node: Node, what: str) -> Setback:
+    """In short, a setback is just its penalty, just its note, or `true`."""
+    if isinstance(node.value, dict):
+        return Setback(**reader.fields(node, what, fields_of(Setback)))
+    if isinstance(node.value, str) and not node.value.isdecimal():
+        return Setback(note=reader.read(node, what, TEXT))
+    return Setback() if node.value is True else Setback(reader.read(node, what, PENALTY))
+
+
+def _macros(reader: Reader, section: Node | None, state: State) -> Prepared[str]:
+    taken = {fold(name) for pair in state.characters.items() for name in pair}
+    macros = Prepared[str]("macros")
+    for key, node in reader.named(section, "macros").items():
+        macros[key] = reader.read(node, f"The macro {key}", TEXT)
+        if key in taken or is_notation(key):
+            rival = "a character's name" if key in taken else "dice"
+            message = f'The macro "{key}" is never used, as sat roll reads {rival}. Rename it.'
+            reader.warnings.append((node.keys, message))
+    return macros

@@ -1,0 +1,1 @@
+"""The history as a story, a web page or a spreadsheet."""

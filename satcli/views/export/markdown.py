@@ -1,0 +1,72 @@
+"""The history as a story, in Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...audit.stats import tally
+from ...model import State, counted, listing, visible
+from ...model.entries import Entry, TableEntry
+from ..chapters import Sessions, chapters, summary
+from ..story import Telling, tell
+
+# What CommonMark, GitHub or Obsidian would take for markup, a tag, an emoji or a link.
+_MARKUP = re.compile(
+    r"[\\`*_\[\]{}#|~$%^@]|=(?==)|(?<==)=|:(?=\S)|(?<=\w)\.(?=[^\W\d]{2})"
+    r"|^[-+=]|(?<=^\d)[.)]|(?<=\d\d)[.)](?= )",
+    re.MULTILINE,
+)
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def markdown(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator[str]:
+    yield f"# {_inline(state.name or 'Campaign')}\n"
+    if not entries:
+        yield "\nNothing to tell yet.\n"
+    for heading, group in chapters(entries, sessions):
+        yield f"\n## {_inline(heading)}\n"
+        for entry in group:
+            if entry.counts and (told := tell(state, entry)).role != "bookkeeping":
+                yield f"\n{_paragraph(state, entry, told)}\n"
+        total = tally(group)
+        if total.rolls:
+            yield "\n**In sum**\n\n"
+            yield from (f"- {label}: {_inline(text)}\n" for label, text in summary(state, total))
+        if left_out := sum(not entry.counts for entry in group):
+            yield f"\n*Left out as undone, amended or void: {counted(left_out, 'record')}.*\n"
+
+
+def escaped(text: str) -> str:
+    lines = [row.strip() for row in visible(text).split("\n")]
+    text = _MARKUP.sub(r"\\\g<0>", "\n".join(filter(None, lines))).translate(_ENTITIES)
+    # GitHub links an address even when it is escaped, unless a word joiner parts it.
+    return re.sub(r"(?<=\w)\\@(?=\w)", "\\\\@\u2060", text).replace("\n", "  \n")
+
+
+def _inline(text: str) -> str:
+    return escaped(" ".join(text.split()))
+
+
+def _paragraph(state: State, entry: Entry, told: Telling) -> str:
+    note = escaped(entry.note)
+    if told.role == "note":
+        return "> " + note.replace("\n", "\n> ")
+    if told.role == "scene":
+        return f"### {_inline(told.title)}"
+    after = "".join(f" {_stopped(_inline(said))}" for said in told.aftermath)
+    if told.role == "roll":
+        return f"{_stopped(note)} {_roll(state, entry, told)}{after}".lstrip()
+    return f"{_inline(told.title)}{note and f' ({note})'}.{after}"
+
+
+def _stopped(text: str) -> str:
+    return text if not text or text.endswith((".", "!", "?")) else f"{text}."
+
+
+def _roll(state: State, roll: Entry, told: Telling) -> str:
+    who = f"**{_inline(state.name_of(roll.who))}**" if roll.who else "The GM"
+    if not told.verdict:
+        blank = roll.total if isinstance(roll, TableEntry) else ""
+        return f"{who} {_inline(told.attempt)}: **{_inline(told.score) or blank}**."
+    helped = f", with {_inline(listing(told.aids))}," if told.aids else ""
+    outcome = f"**{'wins' if told.verdict == 'won' else 'loses'}**: {told.score}"
+    return f"{who} {told.attempt}{helped} and {outcome} ({told.faces})."

@@ -1,0 +1,46 @@
+"""What the table still has to do, each with the command that does it."""
+
+from typing import NamedTuple
+
+from ..model import Scene, Sheet, State, counted, quoted
+from ..model.slots import LOST, NEEDS, OWES_ROLL, SETBACKS_OWED, UNSPENT, AnyPlace
+from ..play.sheets import is_dead
+
+
+class Debt(NamedTuple):
+    kind: str
+    place: AnyPlace
+    what: str
+    command: str
+
+
+def owed(state: State) -> list[Debt]:
+    scene = state.scene
+    return scene_debts(scene) + [debt for sheet in state.party() for debt in debts(sheet, scene)]
+
+
+def scene_debts(scene: Scene) -> list[Debt]:
+    whole = 'sat scene set "SITUATION" --obstacle "OBSTACLE"'
+    obstacle = 'sat scene set --obstacle "OBSTACLE"'
+    if scene.needs == "situation":
+        return [Debt("situation", NEEDS, "A new situation and obstacle to describe", whole)]
+    if scene.needs == "obstacle":
+        return [Debt("obstacle", NEEDS, "A new obstacle to describe", obstacle)]
+    if scene.lost:
+        return [Debt("approach", LOST, "No way through; another approach to describe", whole)]
+    return []
+
+
+def debts(sheet: Sheet, scene: Scene) -> list[Debt]:
+    key, who, name = sheet.key, quoted(sheet.key), sheet.name
+    found = []
+    if sheet.unspent_points:
+        what = f"{name} has {counted(sheet.unspent_points, 'point')} to spend"
+        found.append(Debt("points", UNSPENT.of(key), what, f"sat advance {who} SKILL"))
+    if sheet.setbacks_owed:
+        what = f"{name} is owed {counted(sheet.setbacks_owed, 'setback')}"
+        found.append(Debt("setback", SETBACKS_OWED.of(key), what, f"sat setback add {who} KIND"))
+    if sheet.owes_roll and not is_dead(sheet):
+        command = f"sat roll {who}" + ("" if scene.difficulty else " -d DIFFICULTY")
+        found.append(Debt("roll", OWES_ROLL.of(key), f"{name} must face an obstacle", command))
+    return found

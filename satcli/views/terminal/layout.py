@@ -1,0 +1,53 @@
+"""Having rich wrap lines, lay out tables and paint. Users' text never goes in as markup."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TextIO
+
+import rich.bar
+from rich.console import Console, RenderableType
+from rich.segment import Segment, Segments
+from rich.style import Style
+from rich.text import Text
+
+from .lines import QUIET, Bar, Cell, Grid, Span, width
+
+# Stands for a space that must not end a row. Unicode sets this code aside for such use.
+_GLUE = "\ufdd0"
+_CONSOLE = Console(color_system=None, legacy_windows=False)
+
+
+def wrapped(spans: Iterable[Span], room: int) -> list[list[Span]]:
+    text = Text(overflow="fold")
+    for words, style, whole in spans:
+        words = words.replace(" ·", f"{_GLUE}·")
+        fits = whole and width(words) <= room and "\n" not in words
+        text.append(words[:-1].replace(" ", _GLUE) + words[-1:] if fits else words, style)
+    return _rows(text, room)
+
+
+def table(grid: Grid, room: int, fitted: Callable[[str], str]) -> list[list[Span]]:
+    from rich.table import Table
+
+    def cell(content: Cell, heading: bool) -> RenderableType:
+        if isinstance(content, Bar):
+            return rich.bar.Bar(1, 0, content.share, width=content.length, color=content.style)
+        span = Span(content, QUIET if heading else "") if isinstance(content, str) else content
+        return Text(fitted(span.text), span.style)
+
+    laid_out = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+    for side in grid.sides:
+        laid_out.add_column(justify="left" if side == "l" else "right", overflow="fold")
+    for number, row in enumerate(grid.rows):
+        laid_out.add_row(*(cell(content, grid.headed and not number) for content in row))
+    return _rows(laid_out, room)
+
+
+def paint(rows: Iterable[Sequence[Span]], stream: TextIO) -> None:
+    spans = (span for row in rows for span in (*row, Span("\n")))
+    segments = (Segment(span.text, Style.parse(span.style)) for span in spans)
+    Console(file=stream).print(Segments(Segment.simplify(segments)), crop=False, end="")
+
+
+def _rows(renderable: RenderableType, room: int) -> list[list[Span]]:
+    rows = _CONSOLE.render_lines(renderable, _CONSOLE.options.update(width=room), pad=False)
+    return [[Span(s.text.replace(_GLUE, " "), str(s.style or "")) for s in row] for row in rows]

@@ -1,0 +1,70 @@
+"""What a command shows: lines of styled text, and tables."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+QUIET, BAR = "dim", "blue"
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""  # As rich writes it.
+    whole: bool = False  # Not broken, if it fits on a line.
+
+
+class Line(NamedTuple):
+    spans: Sequence[Span] = ()
+    lead: Span | None = None  # What stands at the left of all its rows.
+    hang: int = 2  # How far the rows after the first are indented.
+    picture: str = ""  # Added on a terminal that can show it.
+    aside: str = ""  # Set at the right.
+
+
+class Bar(NamedTuple):
+    share: float
+    length: int
+    style: str = BAR
+
+
+Cell = str | Span | Bar
+
+
+class Grid(NamedTuple):
+    rows: Sequence[Sequence[Cell]]
+    sides: str  # For each column, `l` or `r`: where its text is set.
+    headed: bool = True
+
+
+Block = Line | Grid
+BLANK = Line()
+strong = partial(Span, style="bold")
+quiet = partial(Span, style=QUIET)
+notice = partial(Span, style="yellow")
+command = partial(Span, style="cyan", whole=True)
+
+
+def line(*parts: str | Span, hang: int = 2, aside: str = "") -> Line:
+    return Line([Span(p) if isinstance(p, str) else p for p in parts], hang=hang, aside=aside)
+
+
+def item(*parts: str | Span) -> Line:
+    return line(*parts, hang=4)._replace(lead=Span("  "))
+
+
+def labelled(label: str, room: int, *parts: str | Span, style: str = QUIET) -> Line:
+    return line(*parts, hang=room + 2)._replace(
+        lead=Span(f"  {label}{' ' * (room - width(label))}", style)
+    )
+
+
+def judged(text: str, good: bool) -> Span:
+    return Span(text, "bold green" if good else "bold red")
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

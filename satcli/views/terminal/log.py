@@ -1,0 +1,78 @@
+"""The history: the log, the sessions, and what `verify` found."""
+
+from collections.abc import Iterator, Sequence
+
+from ...audit.stats import Stats, Tally
+from ...audit.verify import Report
+from ...model import Entry, State, counted
+from ...model.wording import capitalised, how_much, what_is
+from ...play.sessions import Session
+from .. import story
+from ..chapters import Sessions, chapters, session_words, summary
+from ..owed import owed
+from .lines import BLANK, Line, Span, command, item, judged, labelled, line, notice, quiet, strong
+from .sheets import debt_line
+
+
+def log_lines(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator[Line]:
+    if not entries:
+        yield line("No records to show.")
+    for number, (heading, group) in enumerate(chapters(entries, sessions)):
+        yield from [BLANK] if number else []
+        yield line(strong(heading))
+        yield from (_entry_line(state, entry) for entry in group)
+
+
+def _entry_line(state: State, entry: Entry) -> Line:
+    told = story.tell(state, entry)
+    title, note = (entry.note, "") if told.role == "note" else (told.title, entry.note)
+    spans = [Span(title)]
+    if told.verdict:
+        spans += [Span(": "), judged(told.verdict, told.verdict == "won")]
+        spans += [Span(" "), Span(f"({told.faces})", whole=True)]
+    elif told.role == "roll":
+        spans += [Span(": "), strong(told.score)]
+    spans += [Span(f" · {extra}") for extra in (note, *told.aftermath) if extra]
+    if entry.fate:
+        spans = [notice(f"{entry.fate.upper()} "), *(s._replace(style="dim strike") for s in spans)]
+    if marks := [mark for mark in story.marks(entry) if mark != entry.fate]:
+        spans.append(quiet(f" ({', '.join(marks)})"))
+    return Line(spans, quiet(f"{entry.id} {entry.at:%H:%M} "), hang=15)
+
+
+def session_lines(sessions: Sequence[Session], stats: Stats, now: str) -> Iterator[Line]:
+    if not sessions:
+        yield line("There are no sessions yet. To start one: ", command("sat session start"))
+    for one in sessions:
+        rolls = counted(stats.sessions.get(one.number, Tally()).rolls, "roll")
+        is_open = notice(" · open" if one.id == now else "")
+        yield line(session_words(one), quiet(f" · {rolls}"), is_open)
+
+
+def summary_lines(state: State, tally: Tally) -> list[Line]:
+    return [labelled(label, 15, text) for label, text in summary(state, tally)]
+
+
+def ended_lines(state: State, end: Entry, sessions: Sessions, tally: Tally) -> list[Line]:
+    title = session_words(sessions[end.session]) if end.session in sessions else "Session"
+    debts = [debt_line(debt) for debt in owed(state)]
+    still_owed = [line("Still owed"), *debts] if debts else []
+    return [line(strong(title), aside=end.id), *summary_lines(state, tally), *still_owed]
+
+
+def report_lines(state: State, report: Report) -> Iterator[Line]:
+    checked = f"{counted(report.records, 'record')} with {counted(report.rolls, 'roll')}"
+    failed = f"Checked {checked}, and {len(report.failures):,} failed:"
+    yield line(judged(failed if report.failures else f"Verified {checked}.", not report.failures))
+    yield from (item(strong(id), f": {'; '.join(reasons)}.") for id, reasons in report.failures)
+    unexplained = f"The history does not explain {counted(len(report.unexplained), 'value')}:"
+    yield line(notice(unexplained) if report.unexplained else "The history explains the sheets.")
+    for place, _, old, new, *_ in report.unexplained:
+        now, was = how_much(state, place, new), how_much(state, place, old)
+        yield item(f"{capitalised(what_is(state, place))}: {now}, where the history gives {was}")
+    if report.adjustment:
+        yield line("These are now recorded as an adjustment.", aside=report.adjustment.id)
+    elif report.failures:
+        yield line("To see how the file was changed: ", command("git log -p"))
+    elif report.unexplained:
+        yield line("To record them as they are: ", command("sat verify --accept"))

@@ -109,8 +109,7 @@ class ShellCampaign(Campaign):
             )
 
     def save_export(self, target: Path, data: bytes | bytearray) -> None:
-        with disk.explained("write", target):
-            target.write_bytes(data)
+        disk.write(target, data)
 
     def set_up_git(self) -> tuple[Path, bool]:
         from .store.git.driver import set_up

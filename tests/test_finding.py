@@ -1,6 +1,12 @@
 """Which campaign a command means."""
 
+import sys
+from pathlib import Path
+
+import pytest
 from support import Table
+
+from satcli.store import find
 
 
 def test_it_is_found_from_a_folder_below(table):
@@ -50,3 +56,19 @@ def test_a_rename_keeps_the_key(table):
     assert table.data()["characters"]["magena"]["name"] == "Zoë the Bold"
     for word in ("magena", "ZOE\u0308 THE BOLD", "zoe"):
         assert table.sheet(word)["key"] == "magena"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have their own place")
+@pytest.mark.parametrize(
+    ("value", "folder"), [("", ".config"), ("relative", ".config"), ("{home}/mine", "mine")]
+)
+def test_only_an_absolute_xdg_config_home_moves_the_personal_campaign(empty, value, folder):
+    env = {"XDG_CONFIG_HOME": value.format(home=Path.home())}
+    assert empty.process("roll --personal d6", env).code == 0
+    assert (Path.home() / folder / "satcli/personal.toml").is_file()
+    assert list(empty.folder.iterdir()) == []
+
+
+def test_the_personal_campaign_on_macos(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert find.personal() == Path.home() / "Library/Application Support/satcli/personal.toml"

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import EXAMPLE, SAT
 
+from satcli.model import phrases
+
 AWKWARD = [
     "[fire]",
     "[/ooc]",
@@ -148,3 +150,15 @@ def test_output_that_cannot_be_written_is_reported(table):
             [*SAT, "roll", "d6"], cwd=table.folder, stdout=full, stderr=subprocess.PIPE
         )
     assert done.returncode == 1 and b"sat log" in done.stderr and b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("for_cmd", [False, True])
+@pytest.mark.parametrize("name", ["Ke$ha!", 'Al "Ace" Bo', "O'Hara", "a\\b", "a\\", 'a\\"b'])
+def test_a_suggested_name_works_in_a_script(table, monkeypatch, name, for_cmd):
+    monkeypatch.setattr(phrases, "shell_is_cmd", for_cmd)
+    table.sat("run -", table.refused(["char", "show", name]).partition("To add one: ")[2])
+    assert table.sheet(name)["name"] == name
+
+
+def test_a_windows_path_is_suggested_in_quotes_that_every_shell_knows():
+    assert phrases.quoted(r"my games\one.toml") == r'"my games\one.toml"'

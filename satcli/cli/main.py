@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors are caught."""
 
+import io
 import os
 import re
 import sys
@@ -11,9 +12,10 @@ import typer
 
 from .. import __version__
 from ..errors import SPELLING, SatError, UsageError
+from ..model import phrases
 from ..model.options import Option
 from ..views.terminal.lines import line
-from .call import LITERAL, Call, Script, discard_output, warn
+from .call import LITERAL, Call, Script, discard_output, is_closed_pipe, warn
 from .parameters import as_flag
 from .registry import build, command
 
@@ -60,10 +62,22 @@ def usage_error(error: typer.TyperException) -> UsageError:
     return UsageError(f"{message}{stop} For help: {context.command_path if context else 'sat'} -h")
 
 
+def _use_utf8() -> None:
+    """Switch the standard streams to UTF-8. Windows gives a pipe a code page of few letters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
 def main() -> NoReturn:
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+    if sys.platform == "win32":
+        # cmd sets PROMPT. PowerShell and Git Bash do not, and need single quotes round a $.
+        phrases.shell_is_cmd = "PROMPT" in os.environ
+        if not os.environ.get("PYTHONIOENCODING"):
+            _use_utf8()
     # Exact odds can have more digits than Python prints by default.
     sys.set_int_max_str_digits(100_000)
     try:
@@ -78,6 +92,7 @@ def main() -> NoReturn:
         # The store explains its own errors, so this one came from writing the result.
         discard_output()
         code = 1
-        with suppress(OSError):
-            warn(f"Cannot show the result: {error.strerror}. To see what was recorded: sat log")
+        if not is_closed_pipe(error):
+            with suppress(OSError):
+                warn(f"Cannot show the result: {error.strerror}. To see what was recorded: sat log")
     sys.exit(code)

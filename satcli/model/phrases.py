@@ -6,6 +6,9 @@ from collections.abc import Iterable
 # Control codes, and the marks that reorder or break a line behind the reader's back.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
+shell_is_cmd = False
+"""Whether suggested commands are for Windows' cmd. The command line sets it as it starts."""
+
 
 def listing(words: Iterable[object], last: str = "and") -> str:
     *most, final = [str(word) for word in words] or [""]
@@ -24,8 +27,13 @@ def quoted(word: str) -> str:
     """A name with the quotes that a shell needs around it."""
     if re.fullmatch(r"\w[\w.+/:@=-]*|[./][\w./-]*", word):
         return word
-    if not re.search(r'["$`\\!]', word):
+    if not re.search(r'["$`!]|\\\\|\\$', word):
         return f'"{word}"'
+    if shell_is_cmd:
+        # Scripts know only \", but cmd takes that for the end of the quotes, and would run an &.
+        quote = '""' if re.search("[&|<>^]", word) else '\\"'
+        doubled = re.sub(r'(\\+)(?="|$)', r"\1\1", word)
+        return '"' + doubled.replace('"', quote) + '"'
     return "'" + word.replace("'", "'\\''") + "'"
 
 

@@ -1,26 +1,33 @@
-"""Reading, locking and replacing a file, so that it is always the old one or the new one, whole."""
+"""Reading and replacing a file, so that it is always the old one or the new one, whole."""
 
 import errno
 import os
 import stat
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import SatError
+from ..model import quoted
 from ..rules.limits import FILE_BYTES
+from . import locking
+from .access import copy_access
 
-PATIENCE = 60
-"""Seconds to wait for another command to finish with the file."""
+_ABANDONED = 3600
+"""Seconds after which a temporary file is surely no running command's."""
 
 _BLOCK = 2**15
 _TEMPORARY = ".sat-tmp"
 _TOO_LARGE = f"the limit of {FILE_BYTES >> 20} MiB"
 _FULL = "Free some space, then try again."
-_FORBIDDEN = "Check the permissions of the file and its folder."
+_FORBIDDEN = (
+    "Close any program that has it open, or check the permissions of the file and its folder."
+    if sys.platform == "win32"
+    else "Check the permissions of the file and its folder."
+)
 _REMEDIES = {
     errno.ENOSPC: _FULL,
     errno.EDQUOT: _FULL,
@@ -29,7 +36,6 @@ _REMEDIES = {
     errno.EPERM: _FORBIDDEN,
     errno.EROFS: "Copy it to a disk that can be written to.",
 }
-_held: set[tuple[int, str]] = set()
 
 
 class ChangedMeanwhile(SatError):
@@ -46,20 +52,27 @@ def explained(deed: str, path: Path | str) -> Iterator[None]:
 
 
 def read(path: Path) -> bytes:
-    with explained("read", path), path.open("rb") as file:
+    def whole(file: BinaryIO) -> bytes:
         size = os.fstat(file.fileno()).st_size
         # A pipe has no size, so it is read up to the limit.
         data = b"" if size > FILE_BYTES else file.read() if size else file.read(FILE_BYTES + 1)
-    if max(size, len(data)) > FILE_BYTES:
-        raise SatError(f"{path} is larger than {_TOO_LARGE}. Split it into smaller files.")
-    return data
+        if max(size, len(data)) > FILE_BYTES:
+            raise SatError(f"{path} is larger than {_TOO_LARGE}. Split it into smaller files.")
+        return data
+
+    with explained("read", path):
+        return locking.read_with(whole, path)
 
 
 def holds(path: Path, data: bytes) -> bool:
-    """Compared a block at a time, which is several times faster than reading it whole."""
-    with explained("read", path), path.open("rb") as file:
+    """Whether the file has exactly this data. A block at a time is several times faster."""
+
+    def same(file: BinaryIO) -> bool:
         blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
         return all(file.read(_BLOCK) == block for block in blocks) and not file.read(1)
+
+    with explained("read", path):
+        return locking.read_with(same, path)
 
 
 def create(path: Path, data: bytes) -> bool:
@@ -67,7 +80,7 @@ def create(path: Path, data: bytes) -> bool:
     with explained("create", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            _write_new(path, [data], 0o666)
+            locking.retried(lambda: _write_new(path, [data]))
         except FileExistsError:
             return False
         _sync_folder(path.parent)
@@ -76,9 +89,10 @@ def create(path: Path, data: bytes) -> bool:
 
 def check_writable(path: Path) -> None:
     with explained("save", path):
-        target = Path(os.path.realpath(path, strict=True))
-        if not os.access(target, os.W_OK):
-            raise SatError(f"{path} is read-only. To allow writing: chmod u+w {path}")
+        target = Path(locking.retried(lambda: os.path.realpath(path, strict=True)))
+        if not _is_writable(target):
+            allow = "attrib -R" if sys.platform == "win32" else "chmod u+w"
+            raise SatError(f"{path} is read-only. To allow writing: {allow} {quoted(str(path))}")
         if not os.access(target.parent, os.W_OK):
             raise PermissionError(errno.EACCES, "its folder is read-only")
 
@@ -88,92 +102,109 @@ def replace(path: Path, parts: Sequence[bytes | memoryview], expected: bytes) ->
     if sum(map(len, parts)) > FILE_BYTES:
         raise SatError(f"{path} would grow past {_TOO_LARGE}. Go on in a new file: sat init PATH")
     target = Path(os.path.realpath(path))
-    prefix = f".{target.name[:50]}."
-    temporary = target.with_name(f"{prefix}{os.getpid()}{_TEMPORARY}")
+
+    def check_unchanged() -> None:
+        if not holds(target, expected) or locking.is_lost(target):
+            raise ChangedMeanwhile(
+                f"Another program saved {path} meanwhile. Its version stands, and nothing "
+                "was recorded. Try again."
+            )
+
     with explained("save", path):
-        status = target.stat()
-        _sweep(target.parent, prefix)
-        _write_new(temporary, parts, 0o600, like=status)
-        try:
-            if not holds(target, expected):
-                raise ChangedMeanwhile(
-                    f"Another program saved {path} meanwhile. Its version stands, and nothing "
-                    "was recorded. Try again."
-                )
-            os.replace(temporary, target)
-        finally:
-            temporary.unlink(missing_ok=True)
-        _sync_folder(target.parent)
+        _sweep(target)
+        _swap_in(target, parts, like=target, check=check_unchanged)
+
+
+def write(path: Path, data: bytes | bytearray) -> None:
+    """Create or overwrite a file that takes no lock, such as an export, whole or not at all.
+
+    What cannot be replaced is written in place: a device, a pipe, or a file in a read-only folder.
+    """
+    with explained("write", path):
+        if not _try_to_replace(path, data):
+            path.write_bytes(data)
 
 
 @contextmanager
 def locked(path: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """`waiting` is called once, if the wait is long enough to notice."""
-    holder = threading.get_ident(), os.path.realpath(path)
-    if holder in _held:
-        raise SatError(f"{path} is in a transaction here. Use the Campaign that opened it.")
-    started, told = time.monotonic(), False
+    """Hold the file's lock. `waiting` is called once, if the wait is long enough to notice."""
     with explained("save", path):
-        while (descriptor := _try_lock(path)) is None:
-            waited = time.monotonic() - started
-            if waited > PATIENCE:
-                raise SatError(
-                    f"Another command has held {path} for {PATIENCE} seconds. Let it finish or "
-                    "stop it, then try again."
-                )
-            if waited > 1 and not told:
-                waiting()
-                told = True
-            time.sleep(0.01)
-    _held.add(holder)
+        holder = locking.acquire(path, waiting)
     try:
         yield
     finally:
-        _held.discard(holder)
-        os.close(descriptor)
+        locking.release(holder)
 
 
-if sys.platform == "win32":
-
-    def _try_lock(path: Path) -> int | None:
-        """Windows cannot replace an open file, so the lock is on a stand-in, out of sight."""
-        import hashlib
-        import msvcrt
-        import tempfile
-
-        key = hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()
-        stand_in = Path(tempfile.gettempdir(), f"satcli-{key}.lock")
-        descriptor = os.open(stand_in, os.O_RDWR | os.O_CREAT)
-        with suppress(PermissionError):
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-            return descriptor
-        os.close(descriptor)
-        return None
-
-else:
-    import fcntl
-
-    def _try_lock(path: Path) -> int | None:
-        descriptor = os.open(path, os.O_RDWR)
-        with suppress(BlockingIOError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # The last holder may have replaced the file since it was opened here.
-            if os.path.samestat(os.fstat(descriptor), os.stat(path)):
-                return descriptor
-        os.close(descriptor)
-        return None
+def _is_writable(path: Path) -> bool:
+    if sys.platform == "win32":
+        # os.access would call a file read-only while it is being replaced.
+        return bool(locking.retried(path.stat).st_mode & stat.S_IWRITE)
+    return os.access(path, os.W_OK)
 
 
-def _write_new(
-    path: Path, parts: Sequence[bytes | memoryview], mode: int, like: os.stat_result | None = None
+def _try_to_replace(path: Path, data: bytes | bytearray) -> bool:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode) or _names_a_descriptor(path):
+            return False
+        # A rename would get round the file's being read-only.
+        if not _is_writable(path):
+            return False
+        like = path
+    except FileNotFoundError:
+        like = None
+    target = Path(os.path.realpath(path))
+    try:
+        # With no lock, a recent temporary file may be that of a command still running.
+        _sweep(target, older_than=_ABANDONED)
+        _swap_in(target, [memoryview(data)], like)
+    except OSError as error:
+        # EBUSY is from a file that is mounted by itself, as in a container.
+        if like and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY):
+            return False
+        raise
+    return True
+
+
+def _names_a_descriptor(path: Path) -> bool:
+    """Whether the path leads to a file by way of an open descriptor, as /dev/stdout does."""
+    folder = Path(os.path.realpath(path.parent))
+    if folder.name == "fd" and folder.parts[1] in ("dev", "proc"):
+        return True
+    return path.is_symlink() and _names_a_descriptor(folder / path.readlink())
+
+
+def _swap_in(
+    target: Path,
+    parts: Sequence[bytes | memoryview],
+    like: Path | None,
+    check: Callable[[], None] = lambda: None,
 ) -> None:
+    """Write a file beside the target, call `check`, and rename the file into place."""
+    # Process ids repeat, in containers and between the machines that share a folder.
+    temporary = target.with_name(f"{_prefix(target)}{int.from_bytes(os.urandom(4))}{_TEMPORARY}")
+
+    def rename() -> None:
+        check()
+        os.replace(temporary, target)
+
+    _write_new(temporary, parts, like)
+    try:
+        locking.retried(rename)
+    finally:
+        temporary.unlink(missing_ok=True)
+    _sync_folder(target.parent)
+
+
+def _write_new(path: Path, parts: Sequence[bytes | memoryview], like: Path | None = None) -> None:
+    mode = 0o600 if like else 0o666
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         try:
             if like:
-                _copy_access(path, like)
+                copy_access(like, path)
             file.writelines(parts)
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         except BaseException:
             with suppress(OSError):
                 file.close()
@@ -181,22 +212,39 @@ def _write_new(
             raise
 
 
-def _copy_access(path: Path, like: os.stat_result) -> None:
-    if sys.platform != "win32":
-        # Anybody may keep the group, but only root the owner.
-        for owner in (-1, like.st_uid):
+def _prefix(target: Path) -> str:
+    return f".{target.name[:50]}."
+
+
+def _sweep(target: Path, older_than: float | None = None) -> None:
+    """Remove the temporary files that killed commands left beside the target."""
+    prefix = _prefix(target)
+    try:
+        names = os.listdir(target.parent)
+    except PermissionError:
+        return
+    for name in names:
+        number = name.removeprefix(prefix).removesuffix(_TEMPORARY)
+        if number.isdecimal() and name == prefix + number + _TEMPORARY:
+            leftover = target.with_name(name)
             with suppress(OSError):
-                os.chown(path, owner, like.st_gid)
-    with suppress(PermissionError):
-        os.chmod(path, stat.S_IMODE(like.st_mode))
+                if older_than is None or time.time() - leftover.stat().st_mtime > older_than:
+                    leftover.unlink()
 
 
-def _sweep(folder: Path, prefix: str) -> None:
-    """Remove what a killed command left behind."""
-    for name in os.listdir(folder):
-        process = name.removeprefix(prefix).removesuffix(_TEMPORARY)
-        if process.isdecimal() and name == prefix + process + _TEMPORARY:
-            (folder / name).unlink(missing_ok=True)
+def _sync(descriptor: int) -> None:
+    """Wait until the data is on the disk. On macOS, fsync leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            # Disks that lack the call refuse it in many ways, but these mean that data was lost.
+            if error.errno in (errno.EIO, errno.ENOSPC, errno.EDQUOT):
+                raise
+    os.fsync(descriptor)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -204,6 +252,6 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 from ..errors import SatError
@@ -31,7 +32,11 @@ def find(given: str | os.PathLike[str] | None = None) -> Path | None:
 def personal() -> Path:
     from typer import get_app_dir
 
-    return Path(get_app_dir("satcli"), "personal.toml")
+    folder = get_app_dir("satcli")
+    # The XDG specification says to ignore an empty or relative XDG_CONFIG_HOME; typer does not.
+    if sys.platform != "win32" and not os.path.isabs(folder):
+        folder = os.path.expanduser("~/.config/satcli")
+    return Path(folder, "personal.toml")
 
 
 def new_place(given: str) -> tuple[Path, str]:

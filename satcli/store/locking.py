@@ -1,0 +1,142 @@
+"""The lock that writers take on a file, and reading a file that may be locked."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from ..errors import SatError
+
+PATIENCE = 60
+"""Seconds to wait for another command to finish with the file."""
+
+_MOMENT = 5
+_PAUSE = 0.01
+_T = TypeVar("_T")
+Holder = tuple[int, str]
+"""A thread, and the real path of a file that it has locked."""
+
+_descriptors: dict[Holder, int] = {}
+
+
+def acquire(path: Path, waiting: Callable[[], None]) -> Holder:
+    """Wait for the lock. `waiting` is called once, if the wait is long enough to notice."""
+    holder = _holder(path)
+    if holder in _descriptors:
+        raise SatError(f"{path} is in a transaction here. Use the Campaign that opened it.")
+    for _ in _tries(PATIENCE, waiting):
+        if (descriptor := _try_lock(path)) is not None:
+            _descriptors[holder] = descriptor
+            return holder
+    raise _still_held(path)
+
+
+def release(holder: Holder) -> None:
+    os.close(_descriptors.pop(holder))
+
+
+def is_lost(path: Path) -> bool:
+    """Whether this thread locked the file, and another was since renamed into its place."""
+    descriptor = _own_descriptor(path)
+    return descriptor is not None and not _is_at(descriptor, path)
+
+
+def read_with(reader: Callable[[BinaryIO], _T], path: Path) -> _T:
+    """Call `reader` on the file, opened at its start.
+
+    On an SMB mount only the descriptor that holds a lock can read the file. So the holder reads
+    through that one, and others wait.
+    """
+    descriptor = _own_descriptor(path)
+    if descriptor is not None and _is_at(descriptor, path):
+        with open(descriptor, "rb", closefd=False) as file:
+            file.seek(0)
+            return reader(file)
+    for _ in _tries(PATIENCE):
+        # A want of permission fails the opening, and a lock only the reading.
+        with retried(lambda: path.open("rb")) as file, suppress(PermissionError):
+            return reader(file)
+    raise _still_held(path)
+
+
+def retried(deed: Callable[[], _T]) -> _T:
+    """Do something to a file. If Windows denies it, keep trying for a few seconds.
+
+    There, a file that anybody has open cannot be replaced, and one that is being replaced cannot
+    be opened. Both pass, but give the same error as a want of permission.
+    """
+    if sys.platform == "win32":
+        for _ in _tries(_MOMENT):
+            with suppress(PermissionError):
+                return deed()
+    return deed()
+
+
+def _tries(seconds: float, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Yield at once, and then after each short pause until the time is up."""
+    started, told = time.monotonic(), False
+    yield
+    while (waited := time.monotonic() - started) < seconds:
+        if waited > 1 and not told:
+            waiting()
+            told = True
+        time.sleep(_PAUSE)
+        yield
+
+
+def _still_held(path: Path) -> SatError:
+    return SatError(
+        f"Another command has held {path} for {PATIENCE} seconds. Let it finish or stop it, "
+        "then try again."
+    )
+
+
+def _holder(path: Path) -> Holder:
+    return threading.get_ident(), os.path.realpath(path)
+
+
+def _own_descriptor(path: Path) -> int | None:
+    """The descriptor of the file itself that this thread has locked, if there is one."""
+    return None if sys.platform == "win32" else _descriptors.get(_holder(path))
+
+
+def _is_at(descriptor: int, path: Path) -> bool:
+    return os.path.samestat(os.fstat(descriptor), os.stat(path))
+
+
+if sys.platform == "win32":
+
+    def _try_lock(path: Path) -> int | None:
+        """Lock a stand-in, out of sight, since Windows cannot replace an open file."""
+        import hashlib
+        import msvcrt
+        import tempfile
+
+        # While the file is being replaced, resolving it can leave the prefix for long paths on.
+        name = str(path.resolve()).replace("\\\\?\\UNC", "\\").removeprefix("\\\\?\\")
+        key = hashlib.sha256(os.fsencode(os.path.normcase(name))).hexdigest()
+        stand_in = Path(tempfile.gettempdir(), f"satcli-{key}.lock")
+        descriptor = os.open(stand_in, os.O_RDWR | os.O_CREAT)
+        with suppress(PermissionError):
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            return descriptor
+        os.close(descriptor)
+        return None
+
+else:
+    import fcntl
+
+    def _try_lock(path: Path) -> int | None:
+        descriptor = os.open(path, os.O_RDWR)
+        # An SMB mount reports a lock that is taken as EACCES.
+        with suppress(BlockingIOError, PermissionError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # The last holder may have replaced the file since it was opened here.
+            if _is_at(descriptor, path):
+                return descriptor
+        os.close(descriptor)
+        return None

@@ -1,0 +1,212 @@
+"""What only Windows can show. `.ci/windows` runs this file alone, on an installed wheel."""
+
+import json
+import os
+import shlex
+import stat
+import subprocess
+import sys
+import sysconfig
+import tomllib
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows Python")
+
+SCRIPTS = sysconfig.get_path("scripts")
+SAT = os.path.join(SCRIPTS, "sat.exe")
+CAMPAIGN = Path("campaign.toml")
+NAME = "Łucja 龍"
+
+# Runs a command, and says so each time that it pauses before another try.
+TELLS_OF_PAUSES = """
+import sys, time
+from satcli.cli.main import main
+sleep = time.sleep
+time.sleep = lambda seconds: (print("pause", file=sys.stderr, flush=True), sleep(seconds))
+main()
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    for name in ("PYTHONIOENCODING", "PYTHONUTF8", "SAT_CAMPAIGN", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("APPDATA", str(tmp_path / "Roaming"))
+    monkeypatch.setenv("PATH", SCRIPTS, prepend=os.pathsep)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def campaign():
+    CAMPAIGN.write_bytes(b'format = 1\nname = "Goblins"\n\n[bowl]\ndice = 0\n')
+
+
+def start(line, program=(SAT,), stdout=PIPE):
+    return subprocess.Popen([*program, *shlex.split(line)], stdin=PIPE, stdout=stdout, stderr=PIPE)
+
+
+def finish(process, stdin=b""):
+    out, err = process.communicate(stdin, timeout=600)
+    return process.returncode, (out or b"").decode(errors="replace"), err.decode(errors="replace")
+
+
+def sat(line, stdin=""):
+    code, out, err = finish(start(line), stdin.encode())
+    assert code == 0, err
+    return out
+
+
+def refused(line):
+    code, out, err = finish(start(line))
+    assert (code, out) == (1, "") and "Traceback" not in err, err
+    return err
+
+
+def cmd(line):
+    return finish(subprocess.Popen(line, shell=True, stdin=PIPE, stdout=PIPE, stderr=PIPE))
+
+
+def into_closed_pipe(line, stdin=b""):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = start(line, stdout=writer)
+    os.close(writer)
+    return finish(process, stdin)
+
+
+def paused(line):
+    """A command that has met an obstacle, and is waiting for it to go."""
+    process = start(line, (sys.executable, "-c", TELLS_OF_PAUSES))
+    assert process.stderr.readline().strip() == b"pause"
+    return process
+
+
+def stored(path=CAMPAIGN):
+    return tomllib.loads(path.read_text("utf-8"))
+
+
+def test_a_first_evening():
+    sat("init --name Goblins")
+    sat("char add Magena --fin 1")
+    sat("session start 'The forged order'")
+    assert "Won: 3 successes of 3" in sat("roll magena fin -r 3 --seed 9f2c41d07b1a9e53")
+    sat("run -", "char add Tobin --pwr 2\r\nbowl add 2\r\nroll tobin -d hard\r\n")
+    sat("note Oops")
+    sat("undo")
+    sat("session end")
+    assert json.loads(sat("--json bowl"))["dice"] == stored()["bowl"]["dice"] == 2
+    assert "%" in sat("odds 4d6kh3")
+    sat("verify --strict")
+    for name in ("story.md", "story.md", "page.html", "rolls.csv"):
+        sat(f"export -o {name}")
+        assert "Magena" in Path(name).read_text("utf-8")
+    sat("export --format md -o NUL")
+    assert sorted(os.listdir()) == ["campaign.toml", "page.html", "rolls.csv", "story.md"]
+
+
+def test_racing_writers_and_readers_all_succeed(campaign):
+    processes = [start(line) for line in ("roll d6", "roll d6", "status") * 25]
+    assert [(code, err) for code, _, err in map(finish, processes)] == [(0, "")] * 75
+    assert len(stored()["history"]) == 50
+    sat("verify --strict")
+    assert os.listdir() == ["campaign.toml"]
+
+
+def test_first_rolls_racing_to_make_the_personal_campaign():
+    processes = [start("roll --personal d6") for _ in range(6)]
+    assert [(code, err) for code, _, err in map(finish, processes)] == [(0, "")] * 6
+    assert len(stored(Path("Roaming/satcli/personal.toml"))["history"]) == 6
+
+
+def test_a_save_waits_for_a_reader_to_close_the_file(campaign):
+    with CAMPAIGN.open("rb"):
+        process = paused("note hello")
+    assert finish(process)[0] == 0
+    assert stored()["history"][-1]["note"] == "hello"
+
+
+def test_what_an_editor_saves_during_that_wait_is_kept(campaign):
+    with CAMPAIGN.open("ab") as editor:
+        process = paused("note hello")
+        editor.write(b"# from the editor\n")
+    assert finish(process)[0] == 0
+    assert "# from the editor" in CAMPAIGN.read_text() and len(stored()["history"]) == 1
+
+
+def test_a_file_that_stays_open_is_explained(campaign):
+    with CAMPAIGN.open("rb"):
+        assert "Close any program" in refused("note hello")
+    assert "history" not in stored() and os.listdir() == ["campaign.toml"]
+
+
+@pytest.mark.parametrize("line", ["status", "note hello"])
+def test_a_command_waits_for_a_file_that_cannot_be_opened(campaign, line):
+    import _winapi
+
+    unshared = _winapi.CreateFile(
+        str(CAMPAIGN), _winapi.GENERIC_READ, 0, 0, _winapi.OPEN_EXISTING, 0, 0
+    )
+    try:
+        process = paused(line)
+    finally:
+        _winapi.CloseHandle(unshared)
+    assert finish(process)[0] == 0
+
+
+@pytest.mark.parametrize("line", ["roll d6", "--json status", "export", "schema", "run -"])
+def test_a_closed_pipe_is_no_failure(campaign, line):
+    assert into_closed_pipe(line, b"note hello") == (0, "", "")
+
+
+def test_help_is_silent_at_a_closed_pipe():
+    assert into_closed_pipe("--help")[2] == ""
+
+
+def test_names_beyond_cp1252_pass_through_pipes_and_paths():
+    sat(f"init '{NAME}/'")
+    os.chdir(NAME)
+    assert NAME in sat(f"char add '{NAME}'")
+    assert "Żółć" in sat("run -", "note Żółć")
+    assert "Żółć" in refused("char show Żółć")
+    assert json.loads(sat("--json char list"))["name"] == stored()["name"] == NAME
+
+
+def test_piped_answers_are_read_as_utf8(campaign):
+    sat("char add Magena")
+    sat("roll magena fin -r 5 --final 11155 -i", "żeglarstwo\n")
+    assert list(stored()["characters"]["magena"]["skills"]) == ["żeglarstwo"]
+
+
+def test_pythonioencoding_is_obeyed(campaign, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert b"Lucja Zo\xeb" in start("char add 'Łucja Zoë'").communicate()[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "spelled"),
+    [
+        ("Ke$ha & Co!", '"Ke$ha & Co!"'),
+        ('Al "Ace" Bo', r'"Al \"Ace\" Bo"'),
+        ('The "R&B" bard', '"The ""R&B"" bard"'),
+        ("A\\", r'"A\\"'),
+    ],
+)
+def test_a_suggested_name_works_in_cmd(campaign, name, spelled):
+    suggestion = cmd(f"sat char show {spelled}")[2].partition("To add one: ")[2].strip()
+    assert cmd(suggestion)[0] == 0
+    assert [sheet["name"] for sheet in stored()["characters"].values()] == [name]
+
+
+def test_a_suggested_path_works_in_cmd():
+    suggestion = sat("init 'my games/one.toml'").partition("To add a character: ")[2].strip()
+    assert cmd(suggestion)[0] == 0
+    assert list(stored(Path("my games/one.toml"))["characters"]) == ["name"]
+
+
+def test_the_remedy_for_a_read_only_file_works_in_cmd(campaign):
+    CAMPAIGN.chmod(stat.S_IREAD)
+    assert cmd(refused("note hello").partition("To allow writing: ")[2].strip())[0] == 0
+    sat("note hello")

@@ -13,6 +13,7 @@ from .model import options as o
 from .model.shapes import TEXT
 from .model.slots import BOWL
 from .play import bowl, dice, notes, rolling, scenes, sessions, setbacks, sheets, skills, tables
+from .rules.notation import parse
 from .rules.odds import Odds
 from .rules.progression import Skill
 from .store import disk, find
@@ -136,7 +137,7 @@ class Campaign:
         """The chance of each total of plain dice, lowest first."""
         from .rules.plain_odds import total_odds
 
-        return total_odds(dice.parsed(TEXT.checked("The notation", notation)))
+        return total_odds(parse(TEXT.checked("The notation", notation)))
 
     def bowl_add(self, count: int = 1, *, note: str = "") -> Record:
         return self._record(lambda *_: bowl.add(count, note))
@@ -199,11 +200,15 @@ class Campaign:
 
         return stats(*self._journal.read(), o.given(scope, o.Scope), by)
 
-    def verify(self, *, accept: bool = False) -> "Report":
-        """Check every record. `accept` records the edits by hand, if no record has failed."""
+    def verify(self, *, accept: bool = False, mend: bool = False) -> "Report":
+        """Check every record. `accept` records the edits by hand, if no record has failed.
+
+        `mend` first moves any record that stands before the one it refers to.
+        """
         from .audit.verify import adjustment, verify
 
-        report = verify(*self._journal.read())
+        moved = self._journal.mend() if mend else 0
+        report = verify(*self._journal.read())._replace(moved=moved)
         if not (accept and report.unexplained) or report.failures:
             return report
         return report._replace(adjustment=self._record(lambda s, h: adjustment(s, h, report)))

@@ -89,6 +89,11 @@ class ShellCampaign(Campaign):
         roll = Lookback(history).roll(state, word, gm)
         return roll, faults(roll)
 
+    def reaches_back(self, amendment: Entry) -> bool:
+        """Whether other records lie between an amendment and the roll that it replaces."""
+        lookback = Lookback(self._journal.read()[1])
+        return any(lookback.age(old) > lookback.age(amendment.id) + 1 for old in amendment.switches)
+
     def switched_by(self, entry: Entry) -> list[Entry]:
         return list(map(Lookback(self._journal.read()[1]).get, entry.switches))
 
@@ -112,7 +117,7 @@ class ShellCampaign(Campaign):
         disk.write(target, data)
 
     def set_up_git(self) -> tuple[Path, bool]:
-        from .store.git.driver import set_up
+        from .store.git.setup import set_up
 
         return set_up(self.path)
 

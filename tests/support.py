@@ -105,7 +105,7 @@ class Table:
         done = subprocess.run(
             ["git", *_words(line)], cwd=self.folder, capture_output=True, text=True
         )
-        assert done.returncode == code, done
+        assert code in (None, done.returncode), done
         return done.stdout + done.stderr
 
 

@@ -27,6 +27,8 @@ import pytest
         ("roll 2d6 -r 3", 2, "does not go with plain dice"),
         ("roll -r 3 --rsk 2", 2, "--risk"),
         ("roll tobin fin -r 3 -s a -s climbing", 2, "one skill"),
+        ("roll tobin fin -r 3 --skill=a --skill=climbing", 2, "one skill"),
+        ("odds tobin fin -sa --skill climbing", 2, "one skill"),
         ("roll situation", 1, "sat table roll situation"),
         ("odds fin", 2, "sat odds --party fin"),
         ("roll magena hard", 1, "a difficulty after -d"),
@@ -84,3 +86,16 @@ def test_bytes_that_are_not_text_are_refused(table):
     result = table.process(["note", "caf\udce9"])
     assert result.code == 2
     assert "UTF-8" in result.err
+
+
+def test_an_options_value_is_never_counted_as_a_skill(table):
+    roll = table.json("roll tobin fin -r 3 -m -s -s climbing")
+    assert (roll["note"], roll["skill"]) == ("-s", "climbing")
+
+
+@pytest.mark.parametrize("faces", ["--dice 666", "--final 666"])
+def test_too_many_faces_mentions_the_penalty_that_shrank_the_pool(table, faces):
+    assert "penalty" not in table.refused(f"roll magena -d 3 -u stubborn {faces}6", 2)
+    table.sat("setback add magena injured --penalty 5")
+    message = table.refused(f"roll magena -d 3 -u stubborn {faces}", 2)
+    assert "A setback penalty of 5 took 2 dice from the pool." in message

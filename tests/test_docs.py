@@ -141,4 +141,5 @@ def test_the_schema_and_the_reader_draw_the_same_lines(empty, template):
     for value in (-1, 0, 1, 3, 5, 6, 9, 10, 100, 101, 1000, '"two"', "[]"):
         text = template.format(value)
         empty.path.write_text(text)
-        assert schema_accepts(empty, text) == (empty.run("log").code == 0), text
+        reading = "scene start a" if template.startswith("scenes") else "log"
+        assert schema_accepts(empty, text) == (empty.run(reading).code == 0), text

@@ -105,3 +105,18 @@ def test_the_page_in_a_browser(hostile):
         assert background(color_scheme="light") != background(color_scheme="dark")
         assert background(media="print", color_scheme="dark") == "rgb(255, 255, 255)"
         browser.close()
+
+
+@pytest.mark.parametrize("text", ["2026.", "12)", "1.", "2026", "7", "one\n12.\ntwo"])
+def test_a_number_in_a_note_is_no_list(table, text):
+    table.sat(["note", text])
+    table.sat(["roll", "d6", "-m", text])
+    html = MarkdownIt().render(table.sat("export").partition("**In sum")[0])
+    assert "<ol" not in html and html.count(text.split("\n")[-1]) >= 2
+
+
+def test_a_result_that_ends_a_sentence_gets_no_second_stop(table):
+    table.sat("table roll situation --dice 1")
+    table.sat("roll d6 --dice 4")
+    story = table.sat("export")
+    assert "harder.**\n" in story and "**4**.\n" in story

@@ -1,57 +1,8 @@
 """Merging, with real repositories."""
 
-import random
-import shutil
-
 import pytest
-import random_play
-from support import EXAMPLE, Table
-
-LOSE_TWO = f"roll magena fin -r 5 {EXAMPLE}"
-
-
-def clones(table, driver=True):
-    """Commits the campaign, and returns a second clone."""
-    table.git("init -q")
-    if driver:
-        table.sat("git setup")
-    commit(table)
-    other = Table(table.folder.with_name(table.folder.name + " two"))
-    table.git(["clone", "-q", ".", other.folder])
-    if driver:
-        other.sat("git setup")
-    return other
-
-
-def commit(table):
-    table.git("add -A")
-    table.git("commit -q --allow-empty -m play")
-
-
-def pull(ours, theirs, how="--no-rebase", code=0):
-    commit(ours)
-    commit(theirs)
-    return ours.git(["pull", "-q", how, theirs.folder, "main"], code)
-
-
-def ids(table):
-    return [record["id"] for record in table.data()["history"]]
-
-
-def test_setup_is_safe_to_repeat(table):
-    assert "git init" in table.refused("git setup")
-    table.git("init -q")
-    attributes = table.folder / ".gitattributes"
-    attributes.write_text("*.png binary")
-    assert [table.json("git setup")["changed"] for _ in range(2)] == [True, False]
-    assert attributes.read_text() == "*.png binary\n/campaign.toml merge=satcli\n"
-
-
-def test_setup_copes_with_an_awkward_name(empty):
-    empty.git("init -q")
-    empty.sat("init 'campaigns/#1 [old] game.toml'")
-    empty.sat("git setup")
-    assert empty.git("check-attr merge 'campaigns/#1 [old] game.toml'").endswith("satcli\n")
+from repositories import LOSE_TWO, clones, commit, ids, pull
+from support import EXAMPLE
 
 
 @pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
@@ -237,23 +188,143 @@ def test_a_side_that_cannot_be_read_is_not_dropped(table):
     assert '"ours"' in table.text() and '"theirs"' in table.text()
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_if_both_sides_verify_strictly_so_does_the_merge(tmp_path, seed):
-    rng = random.Random(seed)
-    base, ours, theirs = sides = [Table(tmp_path / name) for name in ("base", "ours", "theirs")]
-    base.folder.mkdir()
-    random_play.set_up(base)
-    random_play.play(base, rng, 14)
-    shared_roll = base.json(f"roll magena fin -r 5 --final {'1' * 5}")["id"]
-    for side in (ours, theirs):
-        shutil.copytree(base.folder, side.folder)
-        side.run([f"undo {shared_roll}", "advance magena climbing", "note -"][seed % 3])
-        random_play.play(side, rng, 14)
-        side.sat("verify --strict")
-    before = ids(ours), ids(theirs)
-    ours.sat(["merge", rng.choice(["--ours", "--theirs"]), *(side.path for side in sides)])
-    ours.sat("verify --strict")
-    merged = ids(ours)
-    assert all([key for key in merged if key in side] == side for side in before)
-    random_play.play(ours, rng, 8)
-    ours.sat("verify --strict")
+@pytest.mark.parametrize("line", ["undo", "amend -r 4"])
+def test_a_record_follows_what_it_refers_to_whatever_the_sides_orders(table, line):
+    paths = [table.folder / name for name in ("base", "campaign.toml", "theirs")]
+    paths[0].write_text(table.text())
+    table.sat(LOSE_TWO)
+    without_it = table.text()
+    table.sat(line)
+    note = '\n[[history]]\nid = "shared"\nat = 2026-12-01T19:00:00Z\nkind = "note"\nnote = "M"\n'
+    paths[2].write_text(table.text() + note)
+    above, header, roll = without_it.rpartition("\n[[history]]")
+    table.path.write_text(above + note + header + roll)
+    table.sat(["merge", *paths])
+    assert [r["kind"] for r in table.objects("log")][2:4] == ["note", "risk"]
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize("line", ["undo", "amend -r 2"])
+def test_a_file_that_an_earlier_merge_left_out_of_order_is_mended(table, line):
+    roll = table.json(f"roll magena fin -r 1 {EXAMPLE}")
+    table.sat(line)
+    table.sat("note after")
+    sound, excess = table.text(), table.sheet("magena")["excess"]
+    *before, first, second, last = sound.split("[[history]]")
+    table.path.write_text("[[history]]".join([*before, second, first, last]))
+    # In that order the roll had the last word on the sheet.
+    table.path.write_text(
+        table.text().replace(f"excess = {excess}\n", "", 1) if excess else table.text()
+    )
+    table.edit("unspent_points = 0\n", "unspent_points = 0\nexcess = 2\n")
+    result = table.run("verify")
+    assert result.code == 1
+    assert f"stands before {roll['id']}" in result.out and "sat verify --mend" in result.out
+    assert "Moved 1 record" in table.sat("verify --mend --strict")
+    assert table.text() == sound
+    assert table.json("verify --mend")["moved"] == 0
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "points"),
+    [
+        ("lose set", "lose set", 1),
+        ("lose lose set", "set", 1),
+        ("lose set lose", "set lose lose", 7),
+        ("set lose", "set lose", 5),
+        ("lose set", "lose", 3),
+        ("lose set undo", "lose set undo", 4),
+        ("lose edit", "lose edit", 1),
+        ("lose edit", "lose set", 1),
+    ],
+)
+def test_setting_a_counter_wipes_out_only_that_sides_earlier_play(table, ours, theirs, points):
+    other = clones(table)
+    lines = {"lose": LOSE_TWO, "set": "char set magena --unspent-points 1", "undo": "undo"}
+    for side, steps in ((table, ours), (other, theirs)):
+        for step in steps.split():
+            if step == "edit":
+                side.edit("unspent_points = 2", "unspent_points = 1")
+            else:
+                side.sat(lines[step])
+    pull(table, other)
+    assert table.sheet("magena")["unspent_points"] == points
+    table.sat("verify" if "edit" in ours else "verify --strict")
+
+
+def test_a_counter_set_to_different_numbers_is_a_conflict_even_by_equal_steps(table):
+    other = clones(table)
+    for side, risk, points in ((table, 5, 1), (other, 4, 0)):
+        side.sat(f"roll magena fin -r {risk} {EXAMPLE}")
+        side.sat(f"char set magena --unspent-points {points}")
+    assert "was set to 1 on our side and 0 on theirs" in pull(table, other, code=1)
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+@pytest.mark.parametrize("grants", [(2, 2), (1, 3)])
+def test_what_both_sides_removed_stays_removed(table, by_hand, grants):
+    table.sat("scene set -d 6")
+    other = clones(table)
+    for side, points in zip((table, other), grants, strict=True):
+        side.sat(f"advance tobin climbing --grant {points}")
+        side.sat("roll magena --dice 11")
+        side.sat("scene clear")
+        if by_hand:
+            side.edit(f"climbing = {{ level = 2, points = {points} }}\n", "")
+        else:
+            side.sat("char set tobin --drop climbing")
+    pull(table, other)
+    assert (table.sheet("tobin")["skills"], table.json("scene")["escalations"]) == ({}, 0)
+    table.sat("verify" if by_hand else "verify --strict")
+
+
+@pytest.mark.parametrize("second", ["tobin fin --carry-from magena", "magena fin --carry"])
+def test_the_same_excess_carried_on_both_sides_is_a_conflict_once(table, second):
+    table.sat(f"roll magena fin -r 1 {EXAMPLE}")
+    other = clones(table)
+    ours = table.json("roll tobin fin -r 5 --carry-from magena")["id"]
+    theirs = other.json(f"roll {second} -r 5")["id"]
+    told = pull(table, other, code=1)
+    assert f"carried Magena's excess: ours into roll {ours} and theirs into {theirs}" in told
+    assert {ours, theirs} <= {*ids(table)}
+    table.git("commit -q -a --no-edit")
+    other.sat("note later")
+    pull(table, other)
+    table.sat("verify --strict")
+
+
+def test_each_side_carrying_excess_of_its_own_is_no_conflict(table):
+    other = clones(table)
+    for side in (table, other):
+        side.sat(f"roll magena fin -r 1 {EXAMPLE}")
+        side.sat("roll tobin fin -r 5 --carry-from magena")
+    pull(table, other)
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize(("side", "sheet"), [("ours", [1, 0, {}]), ("theirs", [0, 2, {"shy": 1}])])
+def test_two_different_characters_of_one_name_do_not_fuse(table, side, sheet):
+    other = clones(table)
+    table.sat("char add Wren --fin 1")
+    other.sat("char add Wren --pwr 2 --trait shy=1")
+    assert "Both sides added Wren, with different sheets" in pull(table, other, code=1)
+    table.sat(f"merge --{side}")
+    assert [table.sheet("wren")[key] for key in ("fin", "pwr", "traits")] == sheet
+    table.sat("verify --strict")
+
+
+def test_two_characters_made_alike_are_one_with_a_word(table):
+    other = clones(table)
+    for side in (table, other):
+        side.sat("char add Wren --fin 1 --reward-dice 2")
+    assert "Both sides added Wren, alike" in pull(table, other)
+    assert table.sheet("wren")["reward_dice"] == 2
+    table.sat("verify --strict")
+
+
+def test_a_table_that_one_side_broke_merges_as_it_is(table):
+    other = clones(table)
+    other.add_to_top("[tables.gap]\n1 = 'a'\n3 = 'b'")
+    table.sat("note ours")
+    pull(table, other)
+    assert "gap at 2" in table.refused("table roll gap")

@@ -103,3 +103,8 @@ def test_stats_by_character_and_session(played):
     assert (magena["dice_given"], tobin["dice_received"], magena["points"]) == (1, 1, 5)
     assert magena["levels"] == [{"who": "magena", "skill": "deceive", "level": 1}]
     assert [row.get("session") for row in played.objects("stats --by session")] == [None, 1]
+
+
+def test_a_secret_note_says_that_it_is(table):
+    assert "(secret)" in table.sat("note --secret psst")
+    assert "secret" not in table.sat("note hello")

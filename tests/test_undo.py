@@ -161,3 +161,47 @@ def test_amending_a_roll_to_be_secret_hides_the_original_too(table):
     assert "traitor" not in table.sat("log")
     table.sat("undo")
     assert "traitor" in table.sat("log")
+
+
+@pytest.mark.parametrize("as_first_released", [False, True])
+def test_an_amended_roll_keeps_its_session_and_its_place_in_the_story(table, as_first_released):
+    first = table.json("session start One")["session"]
+    roll = table.json("roll magena fin -r 3 -m door")
+    table.sat("note between")
+    table.sat("session end")
+    second = table.json("session start Two")["session"]
+    assert table.json(f"amend {roll['id']} -m fixed")["session"] == first
+    if as_first_released:
+        table.edit(f'"fixed"\nsession = "{first}"', f'"fixed"\nsession = "{second}"')
+    assert "fixed" in table.sat("log --session 1") and "fixed" not in table.sat("log --session 2")
+    for line in ("export", "export --format html", "log"):
+        shown = table.sat(line)
+        assert shown.index("fixed") < shown.index("between") < shown.index("Session 2")
+    assert [session["rolls"] for session in table.objects("session list")] == [1, 0]
+
+
+def test_an_amended_roll_from_no_session_joins_none(table):
+    table.sat("roll magena fin -r 3")
+    table.sat("session start")
+    assert table.json("amend -r 2")["session"] == ""
+
+
+def test_amending_a_secret_roll_shows_only_that_it_was_amended(table):
+    roll = table.json("roll magena fin -r 5 --secret -m traitor --final 11111")
+    result = table.run("amend -r 4")
+    assert result.out.split()[:-1] == f"Amended {roll['id']}, a secret roll.".split()
+    assert result.err == ""
+    assert "traitor" in table.sat("amend -r 3 --gm")
+    assert table.json("amend -r 2")["note"] == "traitor"
+    assert "traitor" in table.sat("amend --no-secret")
+
+
+def test_amend_says_when_its_roll_is_not_the_last_record(table):
+    table.sat("roll magena fin -r 3")
+    assert "not the last record" not in table.sat("amend -r 2")
+    roll = table.json("amend -r 1")
+    table.sat("note since")
+    assert f"This amends {roll['id']}, the last roll, but not the last" in table.sat("amend -m x")
+    roll = table.json("amend -m y")
+    table.sat("note since")
+    assert "not the last record" not in table.sat(f"amend {roll['id']} -m z")

@@ -91,3 +91,29 @@ def test_a_roll_replays_after_its_character_is_gone(table):
     table.path.write_text("[[history]]" + table.text().partition("[[history]]")[2])
     assert "The record matches its seed." in table.sat("replay")
     assert table.json("verify")["failures"] == []
+
+
+@pytest.mark.parametrize("seed", ["lucky", "9F2C41D07B1A9E53", "9f2c41d07b1a9e5"])
+def test_a_chosen_seed_that_is_not_marked_fails(table, seed):
+    roll = table.json(f"roll d20 --seed {seed}")
+    table.sat("verify")
+    table.edit("seed_chosen = true\n", "")
+    assert failing(table) == [roll["id"]]
+
+
+def test_only_a_rolls_amendments_share_its_fresh_seed(table):
+    first = table.json("roll magena fin -r 3")
+    table.sat("amend -r 2")
+    table.sat("amend -r 1")
+    second = table.json(f"roll d20 --seed {first['seed']}")
+    table.sat("verify")
+    table.edit("seed_chosen = true\n", "")
+    assert failing(table) == [second["id"]]
+    assert f"fresh seed of another roll, {first['id']}" in table.run("verify").out
+
+
+def test_an_amendment_with_other_dice_than_its_roll_fails(table):
+    roll = table.json("roll d20")
+    better = table.json("roll d20")
+    table.edit(f'seed = "{better["seed"]}"', f'seed = "{better["seed"]}"\namends = "{roll["id"]}"')
+    assert failing(table) == [better["id"]]

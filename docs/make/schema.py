@@ -8,7 +8,6 @@ from described import described
 from satcli.model import entries, shapes, slots
 from satcli.model.changes import ChangeShape
 from satcli.model.record import CHANGES
-from satcli.rules.limits import NOTE_CHARACTERS
 from satcli.rules.obstacle import DIFFICULTIES
 from satcli.rules.risk import ATTRIBUTES
 from satcli.store.toml.top import CAMPAIGN, FIELDS, PREPARED_SCENE
@@ -31,7 +30,7 @@ def _of(shape: shapes.Shape) -> dict:
         case shapes.OneOf():
             return {"enum": list(shape.words)}
         case shapes.Text():
-            return {"type": "string", "maxLength": NOTE_CHARACTERS}
+            return {"type": "string"}
         case shapes.ListOf():
             return {"type": "array", "items": _of(shape.item)}
         case shapes.MapOf():

@@ -19,11 +19,12 @@ def amend(state: State, history: History, word: str | None, request: RollRequest
         raise SatError(f"{old.id} was rolled from a seed, and keeps its dice. Leave the faces out.")
     if old.who and old.who not in state.characters:
         raise SatError(f"{old.who} is no longer in the campaign. Undo the roll instead.")
-    since = lookback.seen[: lookback.age(lookback.original(old).id)]
+    first = lookback.original(old)
+    since = lookback.seen[: lookback.age(first.id)]
     game = game_of(old, [entry for entry in since if entry.counts and entry is not old])
     deed = f"amend {old.id}"
     taken_back = reversal(state, lookback, [old], deed, game.is_past)
     new = game.amended(state.after(taken_back), request)
     changes = (*taken_back, *new.changes)
     check_possible(state, lookback, [old], changes, deed)
-    return replace(new, changes=changes)
+    return replace(new, session=first.session, changes=changes)

@@ -1,7 +1,7 @@
 """What the top of the file would say if nobody had edited it."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 
 from ..model.changes import apply
 from ..model.entries import Entry
@@ -10,10 +10,15 @@ from ..rules.house import PUBLISHED
 
 
 class Balance:
-    """The history's changes added up. `played` is the part that came as differences."""
+    """The history's changes added up.
+
+    `moves` has each counter's differences, with their records' ids. `last_set` has the entry that
+    last set a value outright, and how many differences came before that.
+    """
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        self.played: Counter[AnyPlace] = Counter()
+        self.moves: dict[AnyPlace, list[tuple[str, int]]] = defaultdict(list)
+        self.last_set: dict[AnyPlace, tuple[Entry, int]] = {}
         self.out_of_play: set[str] = set()
         self._values: dict[AnyPlace, object] = {}
         self._per_level = PUBLISHED.points_per_level
@@ -33,8 +38,14 @@ class Balance:
             if change.place.has(PRICED):
                 self._reprice(entry.rules.points_per_level)
             apply(self._values, [change])
-            if change.by:
-                self.played[change.place] += change.by
+            if change.by is None:
+                self.last_set[change.place] = entry, len(self.moves[change.place])
+            else:
+                self.moves[change.place].append((entry.id, change.by))
+
+    def played(self, place: AnyPlace, among: Container[str] | None = None) -> int:
+        """A counter's differences added up: all of them, or those of some records."""
+        return sum(by for key, by in self.moves[place] if among is None or key in among)
 
     def values(self, per_level: int) -> Values:
         self._reprice(per_level)

@@ -5,57 +5,42 @@ from typing import NamedTuple
 
 from ..model import State, slots
 from ..model.changes import impossible, setting
-from ..model.entries import Entry, MergeEntry, Roll, UndoEntry, replace
+from ..model.entries import Entry, MergeEntry, replace
 from ..model.slots import COUNTER, FLEETING, LENIENT, NAMED, PASSING, AnyPlace, Values
 from ..model.wording import capitalised, how_much, what_is
-from ..play.rolling import game_of
-from .balance import Balance
+from . import rivals
+from .branches import Branch
 
+Version = tuple[State, Sequence[Entry]]
 Stamp = Callable[[Entry], Entry]
 
 
-class Branch(NamedTuple):
-    state: State
-    entries: Sequence[Entry]
-
-
 class Merged(NamedTuple):
-    """The merged values, any records to append after both sides' own, and the true conflicts."""
+    """The merged values, any records to append after both sides' own, and what to tell."""
 
     values: dict[AnyPlace, object]
     entries: list[Entry]
     conflicts: list[str]
+    notices: list[str]
 
 
-def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
-    """Every id once, each side in its order, without those that a side removed on purpose."""
-    in_ours, in_theirs = set(ours), set(theirs)
-    removed = set(base) - (in_ours & in_theirs)
-    ahead_of: dict[str, list[str]] = {}
-    waiting: list[str] = []
-    for key in theirs:
-        if key not in in_ours:
-            waiting.append(key)
-        elif waiting:
-            ahead_of[key], waiting = waiting, []
-    order = [key for own in ours for key in (*ahead_of.get(own, ()), own)] + waiting
-    return [key for key in order if key not in removed]
-
-
-def merge(branches: Sequence[Branch], merged: Branch, prefer_theirs: bool, stamp: Stamp) -> Merged:
+def merge(sides: Sequence[Version], merged: Version, prefer_theirs: bool, stamp: Stamp) -> Merged:
     """Merge the values of base, ours and theirs. `merged` has the merged rules and records.
 
     Where the two conflict, the preferred side's value stands and the conflict is reported.
     """
-    per_level = merged.state.rules.points_per_level
-    _, ours, theirs = sides = [_Side(branch, per_level) for branch in branches]
-    merger = _Merger(sides, merged, prefer_theirs)
-    added = [stamp(undo) for undo in merger.second_amendments()]
+    per_level = merged[0].rules.points_per_level
+    base, ours, theirs, both = (Branch(*version, per_level) for version in (*sides, merged))
+    preferred = theirs if prefer_theirs else ours
+    state = replace(merged[0], values={**base.top, **theirs.top, **ours.top})
+    conflicts = list(rivals.carried_twice(state, ours, theirs, both))
+    added = [stamp(undo) for undo in rivals.second_amendments(both, preferred, conflicts)]
     for entry in added:
-        merger.balance.add(entry)
+        both.balance.add(entry)
+    merger = _Merger(state, (base, ours, theirs), preferred, both)
     values = merger.values()
     # Where the order of two branches' records gives another answer than the merge, say so.
-    explained = merger.balance.values(per_level)
+    explained = both.balance.values(per_level)
     settled = [
         change
         for place in {**values, **explained}
@@ -66,63 +51,25 @@ def merge(branches: Sequence[Branch], merged: Branch, prefer_theirs: bool, stamp
     write_offs = [[change] for change in settled if change.written_off]
     rest = [change for change in settled if not change.written_off]
     added += [stamp(MergeEntry(changes=tuple(own))) for own in (rest, *write_offs) if own]
-    return Merged(values, added, merger.conflicts)
-
-
-class _Side:
-    def __init__(self, branch: Branch, per_level: int) -> None:
-        state, self.entries = branch
-        self.top = slots.repriced(state.values, state.rules.points_per_level, per_level)
-        self.balance = Balance(self.entries)
-        self._explained = self.balance.values(per_level)
-
-    def explains(self, place: AnyPlace) -> bool:
-        return self.top.get(place) == self._explained.get(place)
-
-    def unplayed(self, place: AnyPlace) -> int:
-        """The part of a counter that was set, by hand or by command, and not added up."""
-        return int(place.value_in(self.top) - self.balance.played[place])
+    return Merged(values, added, conflicts + merger.conflicts, merger.notices)
 
 
 class _Merger:
-    def __init__(self, sides: Sequence[_Side], merged: Branch, prefer_theirs: bool) -> None:
-        base, ours, theirs = sides
+    def __init__(
+        self, state: State, sides: Sequence[Branch], preferred: Branch, both: Branch
+    ) -> None:
         self.conflicts: list[str] = []
-        self.balance = Balance(merged.entries)
-        self._base, self._ours, self._theirs = base, ours, theirs
-        self._preferred = theirs if prefer_theirs else ours
-        self._entries = merged.entries
-        self._state = replace(merged.state, values={**base.top, **theirs.top, **ours.top})
-        self._explained = self.balance.values(merged.state.rules.points_per_level)
-
-    def second_amendments(self) -> list[Entry]:
-        """Undo one version of each roll that is now in play twice."""
-        first: dict[str, str] = {}
-        versions: dict[str, list[Roll]] = {}
-        for entry in self._entries:
-            if isinstance(entry, Roll):
-                amended = entry.amends or entry.id
-                first[entry.id] = first.get(amended, amended)
-                if entry.id not in self.balance.out_of_play:
-                    versions.setdefault(first[entry.id], []).append(entry)
-        preferred = {r.id for r in self._preferred.entries} - self._preferred.balance.out_of_play
-        undos: list[Entry] = []
-        for original, rivals in versions.items():
-            kept, *others = sorted(rivals, key=lambda entry: entry.id not in preferred)
-            for other in others:
-                if game_of(other).as_asked() != game_of(kept).as_asked():
-                    both = f"to {kept.id} and to {other.id}"
-                    self.conflicts.append(f"Both sides amended roll {original}: {both}.")
-                changes = [c.reverse()._replace(of=other.id) for c in other.own_changes if c.by]
-                undo = UndoEntry(undoes=other.id, reverses=(other.id,), changes=tuple(changes))
-                note = f"The same roll stands as {kept.id}."
-                undos.append(replace(undo, note=note, secret=other.secret))
-        return undos
+        self.notices: list[str] = []
+        self._base, self._ours, self._theirs = sides
+        self._state, self._preferred, self._balance = state, preferred, both.balance
+        self._explained = both.balance.values(state.rules.points_per_level)
 
     def values(self) -> dict[AnyPlace, object]:
         places = {**self._ours.top, **self._theirs.top, **self._base.top, **self._explained}
         identities = [place for place in places if place.has(slots.IDENTITY)]
         whole = {p: value for identity in identities for p, value in self._as_one(identity).items()}
+        for who, ours, theirs in rivals.added_twice(self._ours, self._theirs):
+            whole |= self._namesakes(who, ours, theirs)
         merged = {place: whole[place] if place in whole else self._value(place) for place in places}
         values = {place: v for place, v in merged.items() if place.stored(v) is not None}
         owners = [place.who for place in impossible(values, values)]
@@ -140,6 +87,16 @@ class _Merger:
         winner = next((side for side in moved if identity in side.top), moved[0])
         return {place: winner.top.get(place) for place in places}
 
+    def _namesakes(self, who: str, ours: Values, theirs: Values) -> Values:
+        """Two sheets under one key become one, which is a choice if they were made unalike."""
+        added = f"Both sides added {self._state.name_of(who)}"
+        differing = [place for place in {**ours, **theirs} if ours.get(place) != theirs.get(place)]
+        if differing:
+            self.conflicts.append(f"{added}, with different sheets, and only one can stand.")
+        else:
+            self.notices.append(f"{added}, alike. They are now one character.")
+        return {place: self._preferred.top.get(place) for place in differing}
+
     def _value(self, place: AnyPlace) -> object:
         base, ours, theirs = (s.top.get(place) for s in (self._base, self._ours, self._theirs))
         if place.has(COUNTER):
@@ -156,13 +113,9 @@ class _Merger:
         return self._disputed(place)
 
     def _counter(self, place: AnyPlace, base: object, ours: object, theirs: object) -> object:
-        start = self._base.unplayed(place)
-        our_edit, their_edit = (s.unplayed(place) - start for s in (self._ours, self._theirs))
-        # Both setting a counter to the same number is one edit. Both adding to it is two.
-        edits = our_edit if our_edit == their_edit else our_edit + their_edit
-        if our_edit and their_edit and our_edit != their_edit and not place.has(LENIENT):
+        total = self._count(place)
+        if total is None:
             return ours if ours == theirs else self._disputed(place)
-        total = start + edits + self.balance.played[place]
         if total < 0 and not place.has(LENIENT):
             what = what_is(self._state, place)
             self.conflicts.append(
@@ -173,6 +126,26 @@ class _Merger:
             return max(total, 0)
         listed = ours if theirs == base else theirs
         return 0 if listed == 0 else None
+
+    def _count(self, place: AnyPlace) -> int | None:
+        """A counter after both sides' play, or None if both set it and the two cannot be joined."""
+        base, sides = self._base, (self._ours, self._theirs)
+        start = base.unplayed(place)
+        our_edit, their_edit = (side.unplayed(place) - start for side in sides)
+        played = start + self._balance.played(place)
+        if not (our_edit and their_edit):
+            return played + our_edit + their_edit
+        ours, theirs = (side.setting(place, base) for side in sides)
+        # Setting a counter wipes out what that side had played before, and only that.
+        if ours and theirs and ours.number == theirs.number:
+            return ours.number + self._balance.played(place, ours.since | theirs.since)
+        # An edit by hand has no place in the history, so where the sheets agree, they are right.
+        by_hand = any(side.by_hand(place) != base.by_hand(place) for side in sides)
+        if by_hand and self._ours.top.get(place) == self._theirs.top.get(place):
+            return None
+        if our_edit == their_edit and not (ours and theirs):
+            return played + our_edit
+        return played + our_edit + their_edit if place.has(LENIENT) else None
 
     def _keep_character(self, values: dict[AnyPlace, object], who: str) -> None:
         """One side removed a character whom the other played. Losing nothing means keeping them."""

@@ -29,7 +29,8 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
         tests.append(lambda entry: entry.kind in kinds)
     if "session" in filters:
         session = sessions.numbered(history, filters["session"]).id
-        tests.append(lambda entry: entry.session == session)
+        homes = sessions.of_amendments(history)
+        tests.append(lambda entry: homes.get(entry.id, entry.session) == session)
     if "won" in filters:
         tests.append(lambda e: isinstance(e, Contest) and not e.void and e.won == filters["won"])
     if "since" in filters:

@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 from ..errors import option
 from ..model import History, State, fold
 from ..model.entries import AdvanceEntry, BowlEntry, Contest, Entry, RiskEntry, Roll, SetbackEntry
+from ..model.history import with_originals
 from ..model.options import Filters, Part, Scope, given
 from ..model.shapes import OneOf
 from ..play import sessions
@@ -164,9 +165,9 @@ def stats(state: State, history: History, scope: Scope, by: Part) -> Stats:
     only = state.character(scope["who"]).key if "who" in scope else ""
     characters = by_character(entries) if by == "character" and not only else {}
     found: dict[str, Tally] = defaultdict(Tally)
-    for entry in entries if by == "session" else ():
+    for first, entry in with_originals(entries if by == "session" else ()):
         if entry.counts:
-            found[entry.session].add(entry, only)
+            found[first.session].add(entry, only)
     known = sessions.by_id(history).values() if found else ()
     by_number = {session.number: found[session.id] for session in known if session.id in found}
     return Stats(only, tally(entries, only), characters, by_number)

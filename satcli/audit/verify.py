@@ -1,5 +1,6 @@
 """Checking each record against its inputs, and the sheets against the history."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from ..model.slots import RESETS
 from ..play.effects import effects
 from ..play.rolling import game_of
 from .balance import Balance
+
+_FRESH = re.compile("[0-9a-f]{16}")
 
 
 class Failure(NamedTuple):
@@ -25,18 +28,24 @@ class Report(NamedTuple):
     rolls: int
     failures: list[Failure]
     unexplained: list[Change]
+    damage: list[str]  # What is wrong with tables, prepared scenes and macros.
+    out_of_order: bool  # Some of the failures can be mended.
+    moved: int = 0
     adjustment: Record | None = None
 
 
 def verify(state: State, history: Iterable[Entry]) -> Report:
     balance = Balance()
     earlier: dict[str, list[Change]] = {}
-    failures = []
+    seeds, failures = _Seeds(), []
+    awaited: set[str] = set()
     records = rolls = 0
     for entry in history:
         records += 1
         rolls += isinstance(entry, Roll)
         reasons = faults(entry) + _switch_faults(entry, earlier)
+        reasons += seeds.faults(entry) if isinstance(entry, Roll) else []
+        awaited |= entry.switches.keys() - earlier.keys() - {entry.id}
         if entry.id in earlier:
             reasons.append("an earlier record has the same id; delete the copy, or change its id")
         if reasons:
@@ -44,7 +53,12 @@ def verify(state: State, history: Iterable[Entry]) -> Report:
         earlier.setdefault(entry.id, entry.own_changes)
         balance.add(entry)
     explained = balance.values(state.rules.points_per_level)
-    return Report(records, rolls, failures, differences(explained, state.values))
+    late = awaited & earlier.keys()
+    misplaced = {_missing(key): f"it stands before {key}, which it refers to" for key in late}
+    for _, reasons in failures:
+        reasons[:] = [misplaced.get(reason, reason) for reason in reasons]
+    unexplained = differences(explained, state.values)
+    return Report(records, rolls, failures, unexplained, state.damage, bool(late))
 
 
 def adjustment(state: State, history: Iterable[Entry], report: Report) -> AdjustEntry:
@@ -63,6 +77,25 @@ def faults(entry: Entry) -> list[str]:
     if expected not in (None, listed) and _plain(expected or ()) != _plain(listed):
         reasons.append("its changes to the sheets are not the ones that follow from it")
     return reasons
+
+
+class _Seeds:
+    """A fresh seed is 16 random hex digits, and only a roll's amendments share it."""
+
+    def __init__(self) -> None:
+        self._of_roll: dict[str, tuple[str, bool]] = {}
+        self._first_with: dict[str, str] = {}
+
+    def faults(self, roll: Roll) -> list[str]:
+        seed = self._of_roll[roll.id] = roll.seed, roll.seed_chosen
+        if roll.amends and self._of_roll.get(roll.amends, seed) != seed:
+            return [f"its seed is not that of {roll.amends}, which it amends"]
+        if roll.seed_chosen or not roll.seed:
+            return []
+        if not _FRESH.fullmatch(roll.seed):
+            return ["its seed is not 16 hex digits, and is not marked as chosen"]
+        first = roll.id if roll.amends else self._first_with.setdefault(roll.seed, roll.id)
+        return [] if first == roll.id else [f"it has the fresh seed of another roll, {first}"]
 
 
 def _roll_faults(roll: Roll) -> list[str]:
@@ -93,8 +126,7 @@ def _switch_faults(entry: Entry, earlier: Mapping[str, list[Change]]) -> list[st
     reasons = []
     for other, changes in listed.items():
         if other not in earlier or other not in switched:
-            remedy = "put that one back"
-            reasons.append(f"it refers to {other}, but no earlier record has that id; {remedy}")
+            reasons.append(_missing(other))
             continue
         due = _plain(c if switched[other] else c.reverse() for c in earlier[other])
         made = _plain(changes)
@@ -102,6 +134,10 @@ def _switch_faults(entry: Entry, earlier: Mapping[str, list[Change]]) -> list[st
         if owed != paid or any(change not in due for change in made):
             reasons.append(f"its changes do not match those of {other}")
     return reasons
+
+
+def _missing(key: str) -> str:
+    return f"it refers to {key}, but no earlier record has that id; put that one back"
 
 
 def _plain(changes: Iterable[Change]) -> list[Change]:

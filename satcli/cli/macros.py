@@ -6,11 +6,12 @@ from typing import Any, cast
 
 import typer
 
-from ..errors import SatError
+from ..errors import SatError, UsageError
 from ..model import State, names, replace
 from ..rules.notation import is_notation
 from .call import Call, given
 from .parameters import Everywhere, RollFlags
+from .registry import build
 
 
 def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str], RollFlags]:
@@ -19,7 +20,7 @@ def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str
     key = _macro_named(state, words)
     if key is None:
         return list(words), flags
-    own = _parsed(call, key, state.macros[key])
+    own = _parsed(state, key)
     own_words = own.pop("words", [])
     if own_words and _macro_named(replace(state, may_abbreviate=lambda word: False), own_words):
         raise SatError(f"The macro {key} starts with a macro. Write that one's arguments out.")
@@ -35,30 +36,42 @@ def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str
 
 def _macro_named(state: State, words: Sequence[str]) -> str | None:
     """Dice come first, then a character's or macro's whole name, then the start of one."""
-    if not words or not state.macros or is_notation(" ".join(words)):
+    if not words or not (state.macros or state.macros.damaged) or is_notation(" ".join(words)):
         return None
-    word, macros = words[0], {key: key for key in state.macros}
+    word, macros = words[0], {key: key for key in state.macros.names}
     if names.find(word, state.characters):
         return None
     known = macros | state.characters
     key = names.find(word, known, prefixes=state.may_abbreviate(word))
     if key is None and names.typo_of(word, macros) and not names.typo_of(word, state.characters):
         state.match(word, known, "No character or macro named", "")
+    if key is None:
+        state.macros.check("")
     return key if key not in state.characters else None
 
 
-def _parsed(call: Call, key: str, text: str) -> dict[str, Any]:
-    remedy = "Correct it under [macros] in the campaign file."
+def unreadable(state: State) -> list[str]:
+    """What is wrong with each macro that is not the arguments of a roll."""
+    problems = []
+    for key in state.macros:
+        try:
+            _parsed(state, key)
+        except SatError as error:
+            problems.append(str(error))
+    return problems
+
+
+def _parsed(state: State, key: str) -> dict[str, Any]:
+    text, remedy = state.macros[key], "Correct it under [macros] in the campaign file."
     try:
         arguments = shlex.split(text)
         for leading in ("sat", "roll"):
             arguments = arguments[arguments[:1] == [leading] :]
-        context = call.context.command.make_context("roll", arguments, help_option_names=[])
-    except (ValueError, typer.TyperException) as error:
+        context = build("roll").make_context("roll", arguments, help_option_names=[])
+    except (ValueError, UsageError, typer.TyperException) as error:
         reason = str(error).rstrip(".")
         raise SatError(f"The macro {key} cannot be read: {reason}. {remedy}") from None
     own = given(context.params)
-    own.pop("party", None)
     for name in own.keys() & Everywhere.__annotations__:
         raise SatError(f"The macro {key} has --{name}, which is not part of a roll. {remedy}")
     return own

@@ -118,12 +118,14 @@ class _Group(TyperGroup):
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
-        # The parser would keep the last in silence, and since -u may be repeated, people try.
-        skills = args.count("-s") + args.count("--skill")
-        if skills > 1 and self.name in ("roll", "odds", "amend") and not ctx.resilient_parsing:
-            raise UsageError("A Risk roll takes one skill. Keep one -s.")
+        args = [LITERAL + word if _TEXT.match(word) else word for word in args]
         try:
-            return super().parse_args(ctx, [LITERAL + a if _TEXT.match(a) else a for a in args])
+            # The parser would keep the last in silence, and since -u may be repeated, people try.
+            given_in_order = self.make_parser(ctx).parse_args(list(args))[2]
+            skills = [p for p in given_in_order if p.name == "skill"]
+            if len(skills) > 1 and not ctx.resilient_parsing:
+                raise UsageError("A Risk roll takes one skill. Keep one -s.")
+            return super().parse_args(ctx, args)
         except typer.TyperException as error:
             # Some of the parser's errors do not say which command they are about.
             vars(error)["ctx"] = ctx

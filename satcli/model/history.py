@@ -1,6 +1,6 @@
 """Reading the history from its end, which shows what is still in play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Protocol
 
@@ -40,6 +40,22 @@ def newest_first(history: History) -> Iterator[Entry]:
             fates.setdefault(other, "" if in_play else out)
         if isinstance(entry, UndoEntry):
             fates.setdefault(entry.undoes, "undone")
+
+
+def with_originals(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
+    """The entries in the order of the story, each after the entry that it was first made as.
+
+    An amendment goes back to the place of its roll, if that is among them.
+    """
+    families: list[list[Entry]] = []
+    by_id: dict[str, list[Entry]] = {}
+    for entry in entries:
+        family = by_id.get(entry.amends) if isinstance(entry, Roll) else None
+        if family is None:
+            families.append(family := [])
+        family.append(entry)
+        by_id[entry.id] = family
+    return [(family[0], entry) for family in families for entry in family]
 
 
 class Lookback:

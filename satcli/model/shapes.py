@@ -91,21 +91,27 @@ class Flag(Shape[bool]):
 
 
 class Text(Shape[str]):
-    wants, empty = f"text of at most {NOTE_CHARACTERS:,} characters", ""
+    """Only what is typed has a limit. A record may hold a name with more around it."""
+
+    wants, empty = "text", ""
 
     def read(self, value: object) -> str:
-        if isinstance(value, str) and len(value) <= NOTE_CHARACTERS:
-            return value
-        if type(value) is not int:
+        if not isinstance(value, str) and type(value) is not int:
             raise Mismatch
         return str(value)
+
+    def checked(self, what: str, value: object) -> str:
+        if isinstance(value, str) and len(value) > NOTE_CHARACTERS:
+            limit = f"text of at most {NOTE_CHARACTERS:,} characters"
+            raise UsageError(f"{what} is {shown(value)}; it must be {limit}.")
+        return super().checked(what, value)
 
 
 class Key(Text):
     wants = "a name in quotes"
 
     def read(self, value: object) -> str:
-        return fold(value if type(value) is str and len(value) < 100 else super().read(value))
+        return fold(value if type(value) is str else super().read(value))
 
 
 class OneOf(Key):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from ..errors import SatError
 from ..rules.house import PUBLISHED, HouseRules
 from ..rules.progression import Skill, skill_from
 from ..rules.tables import Table, situation_table
@@ -56,15 +57,33 @@ class Scene(NamedTuple):
 
 
 class Prepared(dict[str, T]):
-    """Tables, scenes or macros by key. `labels` has their names as they were typed."""
+    """Tables, scenes or macros by key. Asking for one that is damaged raises its problems."""
 
     def __init__(self, section: str, **things: T) -> None:
         super().__init__(things)
         self.section = section
-        self.labels: dict[str, str] = {}
+        self.labels: dict[str, str] = {}  # Their names as typed.
+        self.damaged: dict[str, list[str]] = {}  # The key is empty where it could not be read.
+
+    def __missing__(self, key: str) -> T:
+        self.check(key)
+        raise KeyError(key)
+
+    def check(self, key: str) -> None:
+        if key in self.damaged:
+            raise SatError("\n".join(self.damaged[key]))
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The label of each, sound or not."""
+        return {key: self.label(key) for key in (*self, *self.damaged) if key}
 
     def label(self, key: str) -> str:
         return self.labels.get(key, key)
+
+    def damage(self, key: str, problem: str) -> None:
+        self.pop(key, None)
+        self.damaged.setdefault(key, []).append(problem)
 
 
 class State(Struct, frozen=True, dict=True):
@@ -89,6 +108,15 @@ class State(Struct, frozen=True, dict=True):
 
     def get(self, place: Place[T]) -> T:
         return place.value_in(self.values)
+
+    @property
+    def prepared(self) -> dict[str, Prepared[Any]]:
+        return {things.section: things for things in (self.tables, self.scenes, self.macros)}
+
+    @property
+    def damage(self) -> list[str]:
+        sections = self.prepared.values()
+        return [told for things in sections for own in things.damaged.values() for told in own]
 
     @property
     def scene(self) -> Scene:
@@ -149,7 +177,8 @@ class State(Struct, frozen=True, dict=True):
         return self.sheet(self.match(word, known, "No character named", remedy))
 
     def key_in(self, things: Prepared[T], word: str) -> str:
-        known = {key: things.label(key) for key in things}
+        known = things.names
         others = f"There is {listing(known.values())}. " if known else ""
         remedy = f"{others}Write new ones under [{things.section}] in the campaign file."
+        remedy = "\n".join(things.damaged.get("", ())) or remedy
         return self.match(word, known, f"No {things.section[:-1]} named", remedy)

@@ -71,7 +71,7 @@ class ContestGame(Game[C]):
         if request.final and len(self.real) != self.terms.pool:
             raise UsageError(
                 f"{option('final')} gives {counted(len(self.real), 'face')}, but this roll ends "
-                f"with a pool of {self.terms.pool}. Give one face for each die."
+                f"with a pool of {self.terms.pool}.{self.pool_note()} Give one face for each die."
             )
 
     def check_needs(self, state: State) -> None:

@@ -1,20 +1,18 @@
 """Plain dice."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TypeVar
 
 from ..model import Change, RollRequest, State, Values
 from ..model.entries import DiceEntry, TableEntry, replace
 from ..model.options import NewRollOptions, declared
-from ..rules import notation
+from ..rules.notation import parse, parse_stored
 from ..rules.plain import Thrown, play_notation
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
 from .game import Game
 
 P = TypeVar("P", bound=DiceEntry | TableEntry)
-parsed = lru_cache(maxsize=256)(notation.parse)
 
 
 class PlainGame(Game[P]):
@@ -26,7 +24,7 @@ class PlainGame(Game[P]):
         return []
 
     def d6_faces(self) -> Sequence[int]:
-        return self.roll.faces if parsed(self.roll.notation).sides == {6} else ()
+        return self.roll.faces if parse_stored(self.roll.notation).sides == {6} else ()
 
 
 class DiceGame(PlainGame[DiceEntry]):
@@ -35,11 +33,11 @@ class DiceGame(PlainGame[DiceEntry]):
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)
         if request.notation is not None:
-            self.roll = replace(self.roll, notation=str(parsed(request.notation)))
+            self.roll = replace(self.roll, notation=str(parse(request.notation)))
 
     def take_dice(self, state: State, request: RollRequest) -> None:
-        self.real = request.real_faces(max(parsed(self.roll.notation).sides) < 10)
+        self.real = request.real_faces(max(parse_stored(self.roll.notation).sides) < 10)
 
     def play(self, faces: Faces, ask: Chooser | None) -> None:
-        self.thrown, dice, total = play_notation(parsed(self.roll.notation), faces)
+        self.thrown, dice, total = play_notation(parse_stored(self.roll.notation), faces)
         self.roll = replace(self.roll, dice=tuple(dice), total=total)

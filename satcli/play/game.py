@@ -62,10 +62,14 @@ class Game(ABC, Generic[R]):
         if faces.real_used < len(self.real) and not spare_faces:
             spare = " ".join(map(str, self.real[faces.real_used :]))
             raise UsageError(
-                f"Too many faces: the roll was over after {faces.real_used}, with {spare} left. "
-                "Check the options, or leave those out."
+                f"Too many faces: the roll was over after {faces.real_used}, with {spare} left."
+                f"{self.pool_note()} Check the options, or leave those out."
             )
         self.roll = replace(self.roll, faces=tuple(faces.drawn), real_dice=faces.real_used)
+
+    def pool_note(self) -> str:
+        """Why the roll takes fewer dice than its player may think."""
+        return ""
 
     def settle(self, state: State) -> R:
         """The thrown roll, with what follows from it."""
@@ -91,7 +95,7 @@ class Game(ABC, Generic[R]):
     def amended(self, state: State, request: RollRequest) -> R:
         """The roll that replaces this one: the same dice, with the request's corrections."""
         old = self.roll
-        self.roll = replace(old, session="", changes=(), extra=None, amends=old.id)
+        self.roll = replace(old, changes=(), extra=None, amends=old.id)
         self.throw_again(state, request, old)
         return self.settle(state)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Self
 
 from ..errors import SatError, UsageError, option
-from ..model import RollRequest, State, quoted, slots
+from ..model import RollRequest, State, counted, quoted, slots
 from ..model.changes import Change, adding, replacing, setting
 from ..model.entries import ObstacleEntry, SceneEntry, replace
 from ..model.options import ContestOptions, NewRollOptions, ObstacleOptions, declared
@@ -72,7 +72,10 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
 
     def take_dice(self, state: State, request: RollRequest) -> None:
         super().take_dice(state, request)
-        self.table = state.tables.get("reward")
+        # A table that the roll may need has to be sound before any die falls.
+        state.tables.check("situation")
+        if self.roll.reward_dice and "reward" in state.tables.names:
+            self.table = state.tables["reward"]
         if len(self.real) > self.terms.pool:
             # These faces bring a d8 of their own, in place of an amended roll's.
             self.roll = replace(self.roll, situation_given=request.situation is not None)
@@ -122,6 +125,11 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
             case Situation.LOST_CAUSE:
                 changes.append(replacing(before, slots.LOST, True))
         return changes
+
+    def pool_note(self) -> str:
+        lost = self.terms.rank + 1 - self.terms.own_dice
+        taken = f"took {counted(lost, 'die', 'dice')} from the pool"
+        return f" A setback penalty of {self.roll.penalty} {taken}." if lost else ""
 
     def d6_faces(self) -> Sequence[int]:
         return self.roll.dice

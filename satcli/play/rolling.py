@@ -84,7 +84,7 @@ def _check_not_mistaken(state: State, word: str) -> None:
     """Refuse a first word that is no character's, but has another meaning."""
     if names.find(word, state.characters, prefixes=state.may_abbreviate(word)):
         return
-    if names.fold(word) in state.tables:
+    if names.fold(word) in state.tables.names:
         raise SatError(f'"{word}" is a table. To roll on it: sat table roll {quoted(word)}')
     if names.find(word, ATTRIBUTES):
         everyone = f"For everyone's odds: sat odds --party {word}"

@@ -1,13 +1,14 @@
 """Starting, ending and numbering evenings of play."""
 
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from ..errors import SatError, option
 from ..model import State, counted
 from ..model.changes import setting
-from ..model.entries import Entry, SessionEntry
-from ..model.history import History, newest_first
+from ..model.entries import Entry, Roll, SessionEntry
+from ..model.history import History, Lookback, newest_first
 from ..model.shapes import COUNT, TEXT
 from ..model.slots import SESSION, SESSION_TITLE
 
@@ -59,6 +60,17 @@ def numbered(history: History, number: int) -> Session:
         problem = f"There is no session {number}: the campaign has {counted(len(known), 'session')}"
         raise SatError(f"{problem}. To see them: sat session list")
     return known[number - 1]
+
+
+def of_amendments(history: History) -> dict[str, str]:
+    """The session of each amendment's roll. Version 1.0 stored that of the amending instead."""
+    lookback = Lookback(history)
+    amendments = (e for e in history.mentioning("amends") if isinstance(e, Roll) and e.amends)
+    found = {}
+    for amendment in amendments:
+        with suppress(SatError):
+            found[amendment.id] = lookback.original(amendment).session
+    return found
 
 
 def entries_in(history: History, session: str, gm: bool) -> list[Entry]:

@@ -18,7 +18,7 @@ def add(state: State, name: str, options: SheetOptions) -> CharEntry:
     stem = "-".join(names.words_in(fold(name))) or fold(name)
     stem = fold(name) if is_notation(stem) else stem
     who, number = stem, 1
-    while who in state.characters or who in state.macros or is_notation(who):
+    while who in state.characters or who in state.macros.names or is_notation(who):
         number += 1
         who = f"{stem}_{number}"
     changes = setting(state.values, NAME.of(who), name) + _edits(state, who, options)
@@ -77,7 +77,7 @@ def rank_of(sheet: Sheet, key: str) -> int:
 
 def attribute_key(state: State, word: str) -> str:
     remedy = f"Use pwr, vol, fin or wis. {where_words_go()}"
-    if fold(word) in state.macros:
+    if fold(word) in state.macros.names:
         remedy = f"A macro comes first, and names the character itself: sat roll {quoted(word)}"
     return state.match(word, ATTRIBUTES, "No attribute named", remedy)
 
@@ -103,7 +103,7 @@ def _free_name(state: State, name: str, owner: str = "") -> str:
     name = checked_name("The name", name)
     if is_notation(name):
         raise SatError(f'"{name}" would be read as dice to roll. Choose another name.')
-    if fold(name) in state.macros:
+    if fold(name) in state.macros.names:
         raise SatError(f'There is a macro named "{name}". Choose another name.')
     for who, other in state.characters.items():
         if who != owner and fold(name) in (who, fold(other)):

@@ -4,11 +4,12 @@ from ..errors import SatError
 from ..model import RollRequest, State
 from ..model.entries import Hit, TableEntry, replace
 from ..model.options import NewRollOptions, declared
+from ..rules.notation import parse_stored
 from ..rules.plain import PlainResult, play_notation
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
 from ..rules.tables import Row, Table, parse_span
-from .dice import PlainGame, parsed
+from .dice import PlainGame
 
 
 class TableGame(PlainGame[TableEntry]):
@@ -47,4 +48,4 @@ def table_of(stored: Hit) -> Table:
     span = parse_span(stored.row)
     if not span:
         raise SatError("It does not say which row of the table it hit.")
-    return Table(parsed(stored.notation), (Row(*span, stored.result),))
+    return Table(parse_stored(stored.notation), (Row(*span, stored.result),))

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from ..errors import UsageError
@@ -75,6 +76,12 @@ def is_notation(text: str) -> bool:
 def parse(text: str) -> Notation:
     if len(text) > _LONGEST:
         raise UsageError(f"Dice notation is limited to {_LONGEST:,} characters. Shorten it.")
+    return parse_stored(text)
+
+
+@lru_cache(maxsize=256)
+def parse_stored(text: str) -> Notation:
+    """A record's notation is written out in full, so may be longer than what was typed."""
     return _Parser(text).notation()
 
 
@@ -145,7 +152,7 @@ class _Parser:
 
     def _number(self) -> int | None:
         digits = self._take("[0-9]+")
-        if digits and int(digits) > _LARGEST_NUMBER:
+        if digits and (len(digits) > _LONGEST or int(digits) > _LARGEST_NUMBER):
             self._fail(
                 f"That number is too large: the limits are {NOTATION_DICE:,} dice, "
                 f"{SIDES:,} sides and {_LARGEST_NUMBER:,} to add."

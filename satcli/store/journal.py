@@ -10,12 +10,13 @@ from threading import RLock
 from warnings import warn
 
 from ..errors import SatError
-from ..model import Entry, History, State, replace
+from ..model import Entry, History, Roll, State, replace
 from ..model.changes import impossible
 from ..model.shapes import COUNT, RANK
 from ..model.slots import PRICED, SESSION
 from ..model.wording import capitalised, what_is
 from . import disk
+from .git.unfinished import unfinished_merge
 from .snapshot import Snapshot, load
 from .toml.literals import literal
 from .toml.top import FORMAT
@@ -43,8 +44,11 @@ def stamped(entry: Entry, state: State, batch: str = "") -> Entry:
     if any(change.place.has(PRICED) for change in entry.changes):
         rules = entry.rules._replace(points_per_level=state.rules.points_per_level)
         entry = replace(entry, rules=rules)
-    at, session = datetime.now().astimezone(), entry.session or state.get(SESSION)
-    return replace(entry, id=new_id(), at=at.replace(microsecond=0), session=session, batch=batch)
+    # An amendment stays in the session of its roll, or like it in none.
+    amends = isinstance(entry, Roll) and entry.amends
+    session = entry.session if amends else entry.session or state.get(SESSION)
+    at = datetime.now().astimezone().replace(microsecond=0)
+    return replace(entry, id=new_id(), at=at, session=session, batch=batch)
 
 
 def _applied(state: State, entry: Entry) -> State:
@@ -145,6 +149,18 @@ class Journal:
                 draft.state, draft.entries = state, draft.entries[:count]
                 raise
 
+    def mend(self) -> int:
+        """Put the records in order, and return how many had to move."""
+        from .mending import mended
+
+        self.check_writable()
+        with self._threads, disk.locked(self.path, self.on_wait):
+            snapshot = self._load()
+            data, moved = mended(snapshot)
+            if moved:
+                disk.replace(self.path, [data], snapshot.data)
+        return moved
+
     def _add(self, draft: _Draft, action: Action) -> Entry:
         entry = stamped(action(*self.read()), draft.state, draft.batch)
         self.latest = draft.state = _applied(draft.state, entry)
@@ -159,7 +175,7 @@ class Journal:
             if draft.entries:
                 snapshot = draft.snapshot
                 disk.replace(self.path, snapshot.after(draft.state, draft.entries), snapshot.data)
-                for notice in snapshot.notices:
+                for notice in snapshot.notices + unfinished_merge(self.path):
                     self._warn(notice)
 
     @contextmanager

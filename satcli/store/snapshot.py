@@ -8,12 +8,13 @@ from ..errors import SatError
 from ..model import Entry, State
 from ..model.record import as_stored
 from ..model.slots import place_at
+from .toml.damage import home_of, home_of_line
 from .toml.document import Document, Part, join, split
 from .toml.history import StoredHistory, read_entry
 from .toml.literals import array_of_tables, block
-from .toml.problems import BadFile, Problem, decoded, located, salvage
+from .toml.problems import MOST_PROBLEMS, BadFile, Problem, decoded, located, parse, salvage
 from .toml.reader import Reader
-from .toml.statements import Keys, line_of
+from .toml.statements import Keys, lines_of
 from .toml.top import FORMAT, newer_format, read_top
 
 
@@ -29,20 +30,23 @@ class Snapshot(NamedTuple):
     notices: list[str]
 
     def after(self, state: State, entries: Sequence[Entry]) -> list[Part]:
-        top = self.document.top
-        if state.values != self.state.values:
-            from .toml.editor import Editor
-            from .toml.rewrite import rewrite
-
-            editor = Editor(top, self.document.newline)
-            rewrite(editor, self.reader.nodes, self.state, state)
-            top = editor.text
-            check_top(self.document.name, top, state)
-        blocks = [record_text(entry) for entry in entries]
+        top, blocks = self.top_saying(state), list(map(record_text, entries))
         return [self.mark, *join(top, self.document.run_bytes(), blocks, self.document.newline)]
 
+    def top_saying(self, state: State) -> str:
+        if state.values == self.state.values:
+            return self.document.top
+        from .toml.editor import Editor
+        from .toml.rewrite import rewrite
 
-def load(name: str, data: bytes, warn: Callable[[str], None]) -> Snapshot:
+        editor = Editor(self.document.top, self.document.newline)
+        rewrite(editor, self.reader.nodes, self.state, state)
+        check_top(self.document.name, editor.text, state)
+        return editor.text
+
+
+def load(name: str, data: bytes, warn: Callable[[str], None], valid_toml: bool = False) -> Snapshot:
+    """Unless it must be `valid_toml`, even a slip of syntax in a table damages only that table."""
     text, encoding = decoded(name, data)
     document = split(name, data if encoding == "utf-8" else text.encode())
     top, problems = salvage(document.top)
@@ -56,10 +60,13 @@ def load(name: str, data: bytes, warn: Callable[[str], None]) -> Snapshot:
     state = read_top(top, reader)
     inline = _inline_records(reader, document)
     history = StoredHistory(document, warn)
-    if problems or reader.problems or not history.looks_sound():
-        problems = [Problem(document.file_line(line), message) for line, message in problems]
-        problems += _in_file(document, reader.problems + reader.warnings)
+    damage = _damage(document, problems, reader) if problems or reader.problems else []
+    spreading = any(not home for home, _ in damage) or (valid_toml and problems)
+    if spreading or not history.looks_sound():
+        problems = [problem for _, problem in damage] + _in_file(document, reader.warnings)
         raise BadFile(name, problems + history.problems())
+    for (section, key), problem in sorted(damage, key=lambda pair: pair[1]):
+        state.prepared[section].damage(key, located(name, problem))
     for warning in _in_file(document, reader.warnings):
         warn(located(name, warning))
     notices = []
@@ -74,7 +81,11 @@ def load(name: str, data: bytes, warn: Callable[[str], None]) -> Snapshot:
 
 
 def record_text(entry: Entry) -> str:
-    return block(["history"], as_stored(entry))
+    """An entry as the file will hold it, which has to read back."""
+    text, faults = block(["history"], as_stored(entry)), list[tuple[str, str]]()
+    if read_entry(parse(text)["history"][0], faults) is None:
+        raise SatError(f"That could not be read back, so nothing was recorded. {faults[0][1]}")
+    return text
 
 
 def check_top(name: str, top: str, meant: State) -> None:
@@ -85,8 +96,10 @@ def check_top(name: str, top: str, meant: State) -> None:
     kept = {path: value for path, value in meant.unknown.items() if _has_home(path, meant)}
     # Compared as text, since `nan` is not equal to itself.
     same_rest = sorted(map(repr, state.unknown.items())) == sorted(map(repr, kept.items()))
-    if problems or reader.problems or state.values != meant.values or not same_rest:
-        reason = "".join(f" ({message})" for _, message in [*problems, *reader.problems][:1])
+    serious = [message for line, message in problems if not home_of_line(top, line)]
+    serious += [message for keys, message in reader.problems if not home_of(keys)]
+    if serious or state.values != meant.values or not same_rest:
+        reason = f" ({serious[0]})" if serious else ""
         raise SatError(
             f"The top of {name} cannot be updated safely as it is written{reason}, so nothing "
             "was recorded. Write that sheet as plain key = value lines under its own header."
@@ -98,9 +111,24 @@ def _has_home(path: Keys, state: State) -> bool:
     return len(path) != 5 or place_at(path[:4]) in state.values
 
 
+def _damage(
+    document: Document, syntax: list[Problem], reader: Reader
+) -> list[tuple[Keys, Problem]]:
+    """Each problem at its line of the file, with the table, scene or macro that it stays within."""
+    found = [
+        (home_of_line(document.top, line), Problem(document.file_line(line), message))
+        for line, message in syntax
+    ]
+    # Past a certain number, the rest of the text has not been looked at.
+    found += [((), found[-1][1])] if len(syntax) > MOST_PROBLEMS else []
+    homes = [home_of(keys) for keys, _ in reader.problems]
+    return found + list(zip(homes, _in_file(document, reader.problems), strict=True))
+
+
 def _in_file(document: Document, faults: Iterable[tuple[Keys, str]]) -> list[Problem]:
-    lines = ((line_of(document.top, keys), message) for keys, message in list(faults)[:200])
-    return [Problem(document.file_line(line), message) for line, message in lines]
+    faults = list(faults)
+    lines = lines_of(document.top, [keys for keys, _ in faults])
+    return [Problem(document.file_line(lines[keys]), message) for keys, message in faults]
 
 
 def _inline_records(reader: Reader, document: Document) -> list[dict[str, Any]] | None:

@@ -1,10 +1,12 @@
 """The history in stretches, each with a heading and a few lines that sum it up."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from itertools import groupby
 
 from ..audit.stats import Tally
 from ..model import Entry, State, listing, reward_dice
+from ..model.history import with_originals
 from ..play.sessions import Session
 from .story import dotted, skill_name
 
@@ -13,8 +15,12 @@ Sessions = Mapping[str, Session]
 
 def chapters(entries: Sequence[Entry], sessions: Sessions) -> Iterator[tuple[str, list[Entry]]]:
     """The entries under headings: their session, or outside of one, their day."""
-    for key, group in groupby(entries, lambda e: sessions.get(e.session) or e.at.date()):
-        yield session_words(key) if isinstance(key, Session) else str(key), list(group)
+
+    def chapter(pair: tuple[Entry, Entry]) -> Session | date:
+        return sessions.get(pair[0].session) or pair[0].at.date()
+
+    for key, pairs in groupby(with_originals(entries), chapter):
+        yield session_words(key) if isinstance(key, Session) else str(key), [e for _, e in pairs]
 
 
 def session_words(session: Session) -> str:

@@ -110,6 +110,8 @@ def report(of: "Report", ok: bool) -> Object:
         "records": of.records,
         "rolls": of.rolls,
         "failures": [failure._asdict() for failure in of.failures],
+        "damage": of.damage,
+        "moved": of.moved,
         "unexplained": list(map(CHANGE.write, of.unexplained)),
     }
 

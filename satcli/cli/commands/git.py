@@ -8,8 +8,11 @@ from ...model import counted, quoted
 from ...shell import ShellCampaign
 from ...views.terminal import lines as text
 from ...views.terminal.lines import item, line
+from ..call import warn
 from . import Argument, Call, Option, command
 
+_UNSETTLED = 4
+"""Tells the driver's line that satcli ran, which an exit code of 1 would not."""
 Files = Annotated[list[str] | None, Argument("[BASE OURS THEIRS]", "The three versions.")]
 
 
@@ -43,8 +46,9 @@ def merge(
     ours: Annotated[bool, Option("Settle true conflicts for our side.")] = False,
     theirs: Annotated[bool, Option("Settle true conflicts for their side.")] = False,
     ancestor: Annotated[bool, Option("For git: merge two common ancestors.")] = False,
+    driver: Annotated[bool, Option("For git: exit with 4, not 1, on a conflict.")] = False,
     label: Annotated[str | None, Option("The file's name in messages.", "NAME")] = None,
-) -> None:
+) -> int:
     """Resolve a git conflict in the campaign file."""
     call.refuse_in_script("sat merge")
     if ours and theirs:
@@ -53,18 +57,31 @@ def merge(
         raise UsageError("Give three files, BASE OURS THEIRS, or none to take them from git.")
     prefer = "ours" if ours else "theirs" if theirs else ""
     name = (label or files[1]) if files else str(call.campaign().path)
-    outcome = ShellCampaign.merge(name, files or (), prefer, ancestor)
+    try:
+        _merge(call, name, files or [], prefer, ancestor)
+    except SatError as error:
+        if not driver:
+            raise
+        warn(str(error))
+        return _UNSETTLED
+    return 0
+
+
+def _merge(call: Call, name: str, files: list[str], prefer: str, ancestor: bool) -> None:
+    outcome = ShellCampaign.merge(name, files, prefer, ancestor)
     if outcome is None:
         return
     settled = bool(prefer or not outcome.conflicts)
     brought = f"{counted(outcome.ours, 'record')} of ours and {outcome.theirs:,} of theirs"
     lines = [line(f"Merged {name}: {brought}.")]
     lines += [item(f"{conflict} Settled for {prefer}.") for conflict in outcome.conflicts]
+    lines += map(item, outcome.notices)
     if not files:
         commit, rebase = text.command("git commit"), text.command("git rebase --continue")
         lines.append(item("Go on with ", commit, " or ", rebase))
-    about = {"ours": outcome.ours, "theirs": outcome.theirs, "conflicts": outcome.conflicts}
-    call.show(lambda: lines if settled else [], lambda: [{"merged": settled, **about}])
+    about = {"merged": settled, "ours": outcome.ours, "theirs": outcome.theirs}
+    told = {"conflicts": outcome.conflicts, "notices": outcome.notices}
+    call.show(lambda: lines if settled else [], lambda: [{**about, **told}])
     if not settled:
         raise _conflict(name, outcome.conflicts, outcome.has_marks)
 
@@ -74,7 +91,7 @@ def _conflict(name: str, conflicts: list[str], has_marks: bool) -> SatError:
         "To settle it for one side: sat merge --ours, or sat merge --theirs. Or choose between "
         f"the marked lines in the file, then: git add {quoted(name)}"
         if has_marks
-        else f"Nothing is left below zero. To let it all stand: git add {quoted(name)}. "
+        else f"No count is left below zero. To let it all stand: git add {quoted(name)}. "
         "Afterwards, sat undo ID can take a roll back."
     )
     listed = "".join(f"\n  {conflict}" for conflict in conflicts)

@@ -8,6 +8,7 @@ from ...views import objects
 from ...views.terminal import lines
 from ...views.terminal.log import log_lines, report_lines
 from ...views.terminal.recorded import undo_lines
+from .. import macros
 from ..parameters import FilterFlags, filters_of
 from . import Argument, Call, Id, Note, Option, command
 
@@ -15,6 +16,7 @@ Words = Annotated[list[str], Argument("TEXT", "The note.")]
 Secret = Annotated[bool, Option("Show it later only with --gm.")]
 Strict = Annotated[bool, Option("Also fail on edits by hand.")]
 Accept = Annotated[bool, Option("Record edits by hand as an adjustment.")]
+Mend = Annotated[bool, Option("First move any record that is before what it refers to.")]
 _USUAL = 20
 
 
@@ -65,12 +67,17 @@ def log(call: Call, flags: FilterFlags) -> None:
     "verify",
     "sat verify",
     "sat verify --accept",
-    more_help="Exits 1 if a record does not follow from its inputs, or if two share an id.",
+    more_help="Exits 1 if a record does not follow from its inputs, if two share an id or a fresh "
+    "seed, or if a table, scene or macro is broken.",
 )
-def verify(call: Call, strict: Strict = False, accept: Accept = False) -> int:
+def verify(call: Call, strict: Strict = False, accept: Accept = False, mend: Mend = False) -> int:
     """Replay every record, and check the sheets against the history."""
-    campaign = call.campaign(or_personal=not accept)
-    report = campaign.verify(accept=accept)
-    ok = not (report.failures or (strict and report.unexplained and not report.adjustment))
+    if mend:
+        call.refuse_in_script("sat verify --mend")
+    campaign = call.campaign(or_personal=not (accept or mend))
+    report = campaign.verify(accept=accept, mend=mend)
+    report.damage.extend(macros.unreadable(campaign.state))
+    edited = strict and report.unexplained and not report.adjustment
+    ok = not (report.failures or report.damage or edited)
     call.show(lambda: report_lines(campaign.state, report), lambda: [objects.report(report, ok)])
     return 0 if ok else 1

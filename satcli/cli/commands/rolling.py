@@ -1,14 +1,20 @@
 """`sat roll`, `sat amend` and `sat replay`."""
 
+from typing import Annotated
+
+from ...model import entry_of
 from ...model.entries import Contest
-from ...model.options import AmendOptions, Gm
+from ...model.options import AmendOptions, Gm, Option
 from ...model.record import Record
 from ...rules.notation import looks_like_notation
+from ...views.terminal.recorded import amended_lines
 from ...views.terminal.rolls import LEGEND, replay_lines
 from ..call import LOST
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
 from . import Call, Id, command
+
+ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
 
 
 @command(
@@ -42,9 +48,13 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
     "sat amend -r 2 --adv 1",
     more_help='An option replaces what the roll had. To take one away: -s "", --adv 0, --no-carry.',
 )
-def amend(call: Call, options: AmendOptions, id: Id = None) -> None:
+def amend(call: Call, options: AmendOptions, id: Id = None, gm: ShowSecret = False) -> None:
     """Play a roll again from the same seed, with corrected inputs."""
-    call.recorded(call.campaign().amend(id, **options))
+    campaign = call.campaign()
+    record = campaign.amend(id, **options)
+    roll = entry_of(record)
+    unasked = id is None and campaign.reaches_back(roll)
+    call.show(lambda: amended_lines(campaign.latest, roll, gm, unasked), lambda: [record])
 
 
 @command("replay", "sat replay")

@@ -9,11 +9,12 @@ from itertools import count
 from typing import NamedTuple
 
 from ...audit import merge as audit
+from ...audit.order import in_sequence, interleave
 from ...errors import SatError
 from ...model import Entry, replace
+from ..blocks import Block, assembled, blocks_of, reordered
 from ..journal import new_id, stamped
 from ..snapshot import Snapshot, check_top, load, record_text
-from ..toml.document import join
 from ..toml.editor import Editor
 from ..toml.problems import parse
 from ..toml.rewrite import rewrite
@@ -21,7 +22,6 @@ from .merge_comments import comments_in, merge_comments
 from .merge_top import merge_untracked
 
 SIDES = ("the common ancestor", "our side", "their side")
-_TRAILING_COMMENTS = re.compile(r"(?<=\n)(?:[ \t]*#[^\n]*\n)+\Z")
 
 
 class Outcome(NamedTuple):
@@ -29,51 +29,42 @@ class Outcome(NamedTuple):
 
     data: bytes
     conflicts: list[str]
+    notices: list[str]
     has_marks: bool
     ours: int
     theirs: int
 
 
-class _Block(NamedTuple):
-    text: str
-    entry: Entry
-    run: int
-
-
 class _Version(NamedTuple):
     top: str
-    blocks: dict[str, _Block]
+    blocks: dict[str, Block]
     added: str
     conflicts: list[str]
+    notices: list[str]
 
 
 def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outcome:
     """`prefer` is `ours` or `theirs`: the side that wins any conflict."""
     snapshots = [
-        load(f"{name} ({side})", data, lambda warning: None)
+        load(f"{name} ({side})", data, lambda warning: None, valid_toml=True)
         for side, data in zip(SIDES, versions, strict=True)
     ]
-    parsed: dict[str, _Block] = {}
-    histories = [_blocks(snapshot, parsed) for snapshot in snapshots]
+    parsed: dict[str, Block] = {}
+    histories = [blocks_of(snapshot, parsed) for snapshot in snapshots]
     ids: dict[int, str] = {}
     merged = _merge(name, snapshots, histories, prefer == "theirs", ids)
     open_choice = merged.conflicts and not prefer
     other = _merge(name, snapshots, histories, True, ids) if open_choice else merged
 
     ours = snapshots[1]
-    runs: list[list[str]] = [[] for _ in ours.document.runs]
-    appended: list[str] = []
-    for key, block in merged.blocks.items():
-        text = _marked(block.text, other.blocks[key].text)
-        (runs[block.run] if block.run < len(runs) else appended).append(text)
-    appended += filter(None, [_marked(merged.added, other.added)])
-    newline = ours.document.newline
-    run_bytes = [b"\n".join(map(str.encode, run)).replace(b"\n", newline.encode()) for run in runs]
-    parts = join(_marked(merged.top, other.top, newline), run_bytes, appended, newline)
+    top = _marked(merged.top, other.top, ours.document.newline)
+    pairs = ((block, other.blocks[key]) for key, block in merged.blocks.items())
+    blocks = (block._replace(text=_marked(block.text, rival.text)) for block, rival in pairs)
     base, our_ids, their_ids = (set(history) for history in histories)
     return Outcome(
-        b"".join([ours.mark, *parts]),
+        assembled(ours, top, blocks, _marked(merged.added, other.added)),
         merged.conflicts,
+        merged.notices,
         merged[:3] != other[:3],
         len(our_ids - base),
         len(their_ids - base - our_ids),
@@ -89,33 +80,10 @@ def common_ancestor(name: str, versions: Sequence[bytes]) -> bytes:
     return versions[0]
 
 
-def _blocks(snapshot: Snapshot, parsed: dict[str, _Block]) -> dict[str, _Block]:
-    """Each record's text by its id. What the versions share is parsed once."""
-    blocks: dict[str, _Block] = {}
-    document = snapshot.document
-    for number, run in enumerate(document.runs):
-        singles = [single for piece in run for single in document.records(piece)]
-        heading = ""
-        for single in singles:
-            body = document.text(single).replace("\r\n", "\n")
-            # Comments that touch the next header are about the next record.
-            below = single is not singles[-1] and "#" in body and _TRAILING_COMMENTS.search(body)
-            body = (body[: below.start()] if below else body).rstrip() + "\n"
-            if body not in parsed:
-                parsed[body] = _Block(body, snapshot.history.read([single])[0], number)
-            block = parsed[body]
-            key = block.entry.id
-            while key in blocks:
-                key += "+"
-            blocks[key] = _Block(heading + block.text, block.entry, number)
-            heading = below[0] if below else ""
-    return blocks
-
-
 def _merge(
     name: str,
     snapshots: Sequence[Snapshot],
-    histories: Sequence[dict[str, _Block]],
+    histories: Sequence[dict[str, Block]],
     prefer_theirs: bool,
     ids: dict[int, str],
 ) -> _Version:
@@ -133,28 +101,28 @@ def _merge(
         return replace(entry, at=entries[-1].at) if entries else entry
 
     branches = [
-        audit.Branch(snapshot.state, [block.entry for block in history.values()])
+        (snapshot.state, [block.entry for block in history.values()])
         for snapshot, history in zip(snapshots, histories, strict=True)
     ]
     entries = [block.entry for block in blocks.values()]
-    merged = audit.merge(branches, audit.Branch(so_far, entries), prefer_theirs, stamp)
+    merged = audit.merge(branches, (so_far, entries), prefer_theirs, stamp)
     state = replace(so_far, values=merged.values, labels={**theirs.state.labels, **so_far.labels})
     rewrite(editor, reader.nodes, so_far, state)
     tops = [snapshot.document.top for snapshot in snapshots]
     top = merge_comments(editor.text, tops, ours.document.newline)
     check_top(name, top, state)
     added = "\n".join(map(record_text, merged.entries))
-    return _Version(top, blocks, added, conflicts + merged.conflicts)
+    return _Version(top, blocks, added, conflicts + merged.conflicts, merged.notices)
 
 
 def _merge_blocks(
-    histories: Sequence[dict[str, _Block]], runs: int, prefer_theirs: bool, conflicts: list[str]
-) -> dict[str, _Block]:
+    histories: Sequence[dict[str, Block]], runs: int, prefer_theirs: bool, conflicts: list[str]
+) -> dict[str, Block]:
     base, ours, theirs = histories
     # A record that one side deleted stays if the other has undone or amended it since.
     new = (block for side in (ours, theirs) for key, block in side.items() if key not in base)
     named = {other for block in new for other in block.entry.switches}
-    order = audit.interleave([key for key in base if key not in named], list(ours), list(theirs))
+    order = interleave([key for key in base if key not in named], list(ours), list(theirs))
     last_of_ours = next((key for key in reversed(order) if key in ours), None)
     blocks = {}
     run = 0 if last_of_ours else runs
@@ -165,12 +133,12 @@ def _merge_blocks(
         run = ours[key].run if key in ours else run
         blocks[key] = block._replace(run=run)
         run = runs if key == last_of_ours else run
-    return blocks
+    return reordered(blocks, in_sequence({key: block.entry for key, block in blocks.items()}))
 
 
 def _both_edited(
-    base: _Block | None, ours: _Block, theirs: _Block, prefer_theirs: bool, conflicts: list[str]
-) -> _Block:
+    base: Block | None, ours: Block, theirs: Block, prefer_theirs: bool, conflicts: list[str]
+) -> Block:
     if base and base.text in (ours.text, theirs.text):
         return theirs if ours.text == base.text else ours
     was, our_data, their_data = (parse(b.text) if b else {} for b in (base, ours, theirs))

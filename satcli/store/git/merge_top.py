@@ -7,7 +7,7 @@ import tomlkit
 
 from ...model import State, replace
 from ...model.shapes import shown
-from ...model.slots import SHEETS, Path, place_at
+from ...model.slots import SECTIONS, SHEETS, Path, place_at
 from ..snapshot import Snapshot
 from ..toml.editor import Editor
 from ..toml.literals import literal
@@ -37,15 +37,21 @@ def merge_untracked(
     _add_their_sheets(editor, *snapshots)
     held = dict(_untracked(snapshots[1].reader))
     # Removals first: a table's rows may be giving way to a list of the same name.
+    parents = _parents(merged)
+    gone: dict[Keys, None] = {}
     for path in (path for path in held if path not in merged):
-        editor.remove(held[path].keys)
-        if path[0] != SHEETS and path[1:] and not any(p[:-1] == path[:-1] for p in merged):
-            editor.remove_if_empty(held[path].keys[:-1])
-    source = Editor(snapshots[2].document.top, "\n")
-    for path, leaf in merged.items():
-        if path not in held or not same(leaf.value, held[path].value):
-            keys = spelled(_read(editor)[1].nodes, path, leaf.keys)
-            editor.set(keys, _as_written(leaf, source if leaf is theirs.get(path) else None))
+        emptied = path[0] != SHEETS and path[0] not in SECTIONS and path[:-1] not in parents
+        gone[held[path].keys[:-1] if emptied and path[1:] else held[path].keys] = None
+    for keys in gone:
+        editor.remove(keys)
+    source, nodes = Editor(snapshots[2].document.top, "\n"), _read(editor)[1].nodes
+    editor.update(
+        {
+            spelled(nodes, path, leaf.keys): _as_written(leaf, source)
+            for path, leaf in merged.items()
+            if path not in held or not same(leaf.value, held[path].value)
+        }
+    )
     return _read(editor)
 
 
@@ -69,14 +75,25 @@ def _merged(
             del merged[path]
         else:
             clashes[path] = "is a table on one side only"
-    for path in _broken_tables(merged, clashes):
+    # A table that one side has broken by itself is no conflict.
+    broken = (
+        path
+        for path in _broken_tables(merged, clashes)
+        if _under(path, merged) not in (_under(path, ours), _under(path, theirs))
+    )
+    disputed = [path[:2] for path in clashes if path[0] == "tables" and len(path) > 2]
+    for path in dict.fromkeys([*disputed, *broken]):
         clashes = {other: words for other, words in clashes.items() if other[:2] != path}
         clashes[path] = "was changed on both sides, in ways that do not fit together"
     for path, words in clashes.items():
         conflicts.append(f"{'.'.join(path)} {words}.")
         merged = {other: leaf for other, leaf in merged.items() if other[: len(path)] != path}
-        merged |= {other: leaf for other, leaf in preferred.items() if other[: len(path)] == path}
+        merged |= _under(path, preferred)
     return merged
+
+
+def _under(path: Path, leaves: _Leaves) -> _Leaves:
+    return {other: leaf for other, leaf in leaves.items() if other[: len(path)] == path}
 
 
 def _parents(leaves: _Leaves) -> set[Path]:
@@ -84,9 +101,8 @@ def _parents(leaves: _Leaves) -> set[Path]:
 
 
 def _broken_tables(merged: _Leaves, clashes: dict[Path, str]) -> list[Path]:
-    """Random tables whose merged rows have gaps or overlaps, or would have without a clash."""
+    """Random tables whose merged rows have gaps or overlaps."""
     data: dict[str, Any] = {}
-    disputed = [path[:2] for path in clashes if path[0] == "tables" and len(path) > 2]
     for path, leaf in merged.items():
         if path[0] == "tables" and not any(path[:length] in clashes for length in range(len(path))):
             table = data
@@ -95,7 +111,7 @@ def _broken_tables(merged: _Leaves, clashes: dict[Path, str]) -> list[Path]:
             table[path[-1]] = leaf.value
     reader = Reader()
     read_top(data, reader)
-    return list(dict.fromkeys([*disputed, *(keys[:2] for keys, _ in reader.problems)]))
+    return [keys[:2] for keys, _ in reader.problems]
 
 
 def _spare_disputed_sheets(snapshots: Sequence[Snapshot], sides: Sequence[_Leaves]) -> None:
@@ -113,9 +129,9 @@ def _spare_disputed_sheets(snapshots: Sequence[Snapshot], sides: Sequence[_Leave
                 sides[deleter].update(sheet(0, who)[1])
 
 
-def _as_written(leaf: _Leaf, source: Editor | None) -> object:
+def _as_written(leaf: _Leaf, source: Editor) -> object:
     """A value in the layout that its side gave it. A merged text keeps its lines."""
-    text = source.written(leaf.keys) if source else ""
+    text = source.written(leaf.keys)
     if text and same(parse(f"value = {text}")["value"], leaf.value):
         return tomlkit.value(text)
     if isinstance(leaf.value, str) and "\n" in leaf.value:

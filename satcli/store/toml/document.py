@@ -69,6 +69,8 @@ class Document(NamedTuple):
 
     def file_line(self, top_line: int) -> int:
         """Where a line of the top is in the file."""
+        if not self.top.partition(GAP)[2]:
+            return top_line
         above = self.runs[: self.top.split("\n")[: top_line - 1].count(GAP[:-1])]
         return top_line + sum(self.data.count(b"\n", r[0].start, r[-1].end) - 1 for r in above)
 

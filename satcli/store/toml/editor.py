@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.items import Item
@@ -19,13 +20,28 @@ class _Section:
     def __init__(self, path: Keys, text: str) -> None:
         self.path, self.text = path, text
 
-    def pairs(self) -> list[Statement]:
-        return [statement for statement in statements(self.text) if statement.kind == "pair"]
+    def pair_holding(self, path: Keys) -> Statement | None:
+        """The pair whose value is at the path, or has it inside."""
+        pairs = _outline(self.text).pairs
+        return next((pairs[path[:n]] for n in range(len(path) + 1) if path[:n] in pairs), None)
 
-    def body(self) -> slice:
-        """From the end of the header to the end of the last pair."""
-        ends = [s.end for s in statements(self.text) if s.kind != "blank"] or [len(self.text)]
-        return slice(ends[0] if self.path else 0, ends[-1])
+    def has_pairs_within(self, path: Keys) -> bool:
+        return path in _outline(self.text).tables
+
+
+class _Outline(NamedTuple):
+    pairs: dict[Keys, Statement]
+    tables: set[Keys]  # The path of each pair, and every start of it.
+    body: slice  # From the end of the header to the end of the last pair.
+
+
+@lru_cache(maxsize=64)
+def _outline(text: str) -> _Outline:
+    found = [statement for statement in statements(text) if statement.kind != "blank"]
+    pairs = {statement.path: statement for statement in found if statement.kind == "pair"}
+    tables = {path[:length] for path in pairs for length in range(len(path) + 1)}
+    start = found[0].end if found and found[0].is_header else 0
+    return _Outline(pairs, tables, slice(start, found[-1].end if found else len(text)))
 
 
 class Editor:
@@ -49,24 +65,26 @@ class Editor:
 
     def written(self, path: Keys) -> str:
         """The value of the pair that is at the path, or has it inside, as it was typed."""
-        pairs = ((s, p) for s in self._above(path) for p in s.pairs() if p.holds(path))
-        return next((section.text[slice(*pair.value)] for section, pair in pairs), "")
+        pairs = ((section, section.pair_holding(path)) for section in self._above(path))
+        return next((section.text[slice(*pair.value)] for section, pair in pairs if pair), "")
 
     def set(self, path: Keys, value: object) -> None:
-        """A value that is a tomlkit item keeps its layout."""
-        if not self.written(path):
-            self.remove(path)
-            if not isinstance(value, Item) and (tables := array_of_tables(value)):
+        self.update({path: value})
+
+    def update(self, values: Mapping[Keys, object]) -> None:
+        """Set values, with one edit for each section. A tomlkit item keeps its layout."""
+        for path in values:
+            if not self.written(path):
+                self.remove(path)
+        edits: dict[_Section, dict[Keys, object]] = {}
+        for path, value in values.items():
+            tables = not isinstance(value, Item) and array_of_tables(value)
+            if tables and not self.written(path):
                 self._add_section(path, "\n".join(block(path, table) for table in tables))
-                return
-        parent = path[:-1]
-        homes = (
-            section
-            for section in self._above(path)
-            if section.path == parent
-            or any(pair.holds(path) or pair.is_within(parent) for pair in section.pairs())
-        )
-        self._put(next(homes, None) or self._add_section(parent), {path: value})
+            else:
+                edits.setdefault(self._home(path), {})[path] = value
+        for section, own in edits.items():
+            self._put(section, own)
 
     def add_table(self, path: Keys, table: Mapping[str, object]) -> None:
         """A new table, under a header of its own unless it has to go inside an inline one."""
@@ -78,8 +96,10 @@ class Editor:
     def remove(self, path: Keys) -> None:
         """Whole lines are cut out here, as tomlkit would drop their comments."""
         for section in [*self._above(path), *self._within(path)]:
-            if any(pair.holds(path) and pair.path != path for pair in section.pairs()):
+            if (pair := section.pair_holding(path)) and pair.path != path:
                 self._put(section, {path: None})
+            if not section.has_pairs_within(path) and section.path[: len(path)] != path:
+                continue
             text = section.text
             section.text = "".join(
                 "".join(text[a:b] + self._newline for a, b in line.comments)
@@ -96,8 +116,19 @@ class Editor:
 
     def remove_if_empty(self, path: Keys) -> None:
         within = self._within(path)
-        if any(s.path == path for s in within) and not any(s.pairs() for s in within):
+        if any(s.path == path for s in within) and not any(
+            s.has_pairs_within(path) for s in within
+        ):
             self.remove(path)
+
+    def _home(self, path: Keys) -> _Section:
+        """The section that has the path's pair or those beside it, or else a new one."""
+        parent = path[:-1]
+        for section in self._above(path):
+            has_siblings = section.path == parent or section.has_pairs_within(parent)
+            if has_siblings or section.pair_holding(path):
+                return section
+        return self._add_section(parent)
 
     def _above(self, path: Keys) -> list[_Section]:
         """The sections that could have a pair for the path, the nearest first."""
@@ -109,7 +140,7 @@ class Editor:
 
     def _put(self, section: _Section, values: Mapping[Keys, object]) -> None:
         """Set values, or with None remove them."""
-        text, body = section.text, section.body()
+        text, body = section.text, _outline(section.text).body
         document = tomlkit.parse(text[body])
         indent = re.findall(r"[ \t]*(?=\S)", text[body])[:1] or [""]
         for path, value in values.items():

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ...model.entries import KINDS, Entry, UnknownEntry
-from ...model.names import fold
+from ...model.names import fold, typo_of
 from ...model.record import CHANGES, entry_fields
 from ...model.shapes import Mismatch, Shape, known_key
 from ...model.slots import SECTIONS, SHEETS
@@ -14,7 +14,7 @@ from ...rules.limits import NESTING
 from .document import Document, Piece
 from .problems import MOST_PROBLEMS, TOO_DEEP, BadFile, Problem, located, parse, salvage
 from .reader import typo_warning
-from .statements import line_of, statements
+from .statements import lines_of, statements
 
 # Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
 _CHUNK = 16_000
@@ -110,7 +110,8 @@ class StoredHistory:
             [(header, [table, *_])] = data.items()
             faults: list[tuple[str, str]] = []
             if (read_entry(table, faults) is None) == serious:
-                found = [Problem(line_of(text, (header, key)), say) for key, say in faults]
+                lines = lines_of(text, [(header, key) for key, _ in faults])
+                found = [Problem(lines[header, key], say) for key, say in faults]
         above = self._document.data.count(b"\n", 0, single.start) if found else 0
         return [Problem(above + line, message) for line, message in found]
 
@@ -145,8 +146,12 @@ def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | 
             serious.append((spelling, TOO_DEEP))
         else:
             extra[spelling] = value
-            if cls is not UnknownEntry and (warning := _stray(spelling, shapes)):
+            if cls is not UnknownEntry and (warning := _stray(spelling, cls)):
                 faults.append((spelling, warning))
+    if cls is UnknownEntry and (meant := typo_of(str(kind), KINDS)):
+        spelling = next((key for key in table if known_key(key, ["kind"])), "kind")
+        unchecked = f'A record of kind "{kind}" is kept, but cannot be checked.'
+        faults.append((spelling, f"{unchecked} Did you mean {meant}?"))
     for key, example in _NEEDED.items():
         if not stored.get(key):
             serious.append((key, f"This record has no {key}. Add a line like: {key} = {example}"))
@@ -163,10 +168,12 @@ def _shapes(cls: type) -> dict[str, Shape[Any]]:
     return {key: field.shape for key, field in entry_fields(cls).items()} | {"changes": CHANGES}
 
 
-def _stray(key: str, known: Iterable[str]) -> str:
+def _stray(key: str, cls: type[Entry]) -> str:
     if known_key(key, SECTIONS[SHEETS]):
         return f'"{key}" has no effect in a record. Move it up, under a [characters.NAME] header.'
-    return typo_warning(key, known)
+    if any(known_key(key, _shapes(other)) for other in KINDS.values()):
+        return f'"{key}" has no effect in a record of kind {cls().kind}. Delete the line.'
+    return typo_warning(key, _shapes(cls))
 
 
 def _depth(values: Iterable[object]) -> int:

@@ -64,8 +64,14 @@ class Reader:
         return self.values(self.keyed(node, whose, fields), whose, fields)
 
     def values(self, nodes: Mapping[str, Node], whose: str, fields: Fields) -> dict[str, Any]:
-        known = (key for key in nodes if key in fields)
-        return {key: self.read(nodes[key], f"{whose}'s {key}", fields[key].shape) for key in known}
+        """Those that cannot be read are left out, so that their defaults stand."""
+        found = {}
+        for key in (key for key in nodes if key in fields):
+            problems = len(self.problems)
+            value = self.read(nodes[key], f"{whose}'s {key}", fields[key].shape)
+            if len(self.problems) == problems:
+                found[key] = value
+        return found
 
     def read(self, node: Node, what: str, shape: Shape[T]) -> T:
         """The shape's empty value, if there is a problem."""

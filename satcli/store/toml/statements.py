@@ -1,7 +1,7 @@
 """Cutting TOML text into its statements, so that one can be changed and the rest left as typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -40,10 +40,6 @@ class Statement(NamedTuple):
     def is_header(self) -> bool:
         return self.kind in ("table", "array")
 
-    def holds(self, path: Keys) -> bool:
-        """Whether this is the pair whose value is at the path, or has it inside."""
-        return self.kind == "pair" and path[: len(self.path)] == self.path
-
     def is_within(self, path: Keys) -> bool:
         return bool(self.path) and self.path[: len(path)] == path
 
@@ -62,12 +58,22 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def line_of(text: str, path: Keys) -> int:
-    """The line that writes a key, or else the inline table that holds it."""
-    for statement in statements(text):
-        if statement.holds(path) or statement.is_within(path):
-            return line_at(text, statement.start)
-    return 1
+def lines_of(text: str, paths: Collection[Keys]) -> dict[Keys, int]:
+    """For each key, the first line that writes it, or else the inline table that holds it."""
+    within: dict[Keys, int] = {}
+    pairs: dict[Keys, int] = {}
+    line = 1
+    for statement in statements(text) if paths else ():
+        for length in range(1, len(statement.path) + 1):
+            within.setdefault(statement.path[:length], line)
+        if statement.kind == "pair":
+            pairs.setdefault(statement.path, line)
+        line += text.count("\n", statement.start, statement.end)
+
+    def holder(path: Keys) -> int:
+        return next((pairs[path[:n]] for n in range(len(path)) if path[:n] in pairs), 1)
+
+    return {path: within.get(path) or holder(path) for path in paths}
 
 
 def _statement(text: str, start: int, section: Keys) -> Statement:

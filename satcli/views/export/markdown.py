@@ -12,7 +12,7 @@ from ..story import Telling, tell
 # What CommonMark, GitHub or Obsidian would take for markup, a tag, an emoji or a link.
 _MARKUP = re.compile(
     r"[\\`*_\[\]{}#|~$%^@]|=(?==)|(?<==)=|:(?=\S)|(?<=\w)\.(?=[^\W\d]{2})"
-    r"|^[-+=]|(?<=^\d)[.)]|(?<=\d\d)[.)](?= )",
+    r"|^[-+=]|(?<=^\d)[.)]|(?<=\d\d)[.)](?=\s|$)",
     re.MULTILINE,
 )
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -52,21 +52,24 @@ def _paragraph(state: State, entry: Entry, told: Telling) -> str:
         return "> " + note.replace("\n", "\n> ")
     if told.role == "scene":
         return f"### {_inline(told.title)}"
-    after = "".join(f" {_stopped(_inline(said))}" for said in told.aftermath)
+    after = "".join(f" {_inline(_stopped(said))}" for said in told.aftermath)
     if told.role == "roll":
-        return f"{_stopped(note)} {_roll(state, entry, told)}{after}".lstrip()
-    return f"{_inline(told.title)}{note and f' ({note})'}.{after}"
+        return (
+            f"{escaped(_stopped(entry.note.strip()))} {_roll(state, entry, told)}{after}".lstrip()
+        )
+    return (f"{_inline(told.title)} ({note})." if note else _inline(_stopped(told.title))) + after
 
 
 def _stopped(text: str) -> str:
-    return text if not text or text.endswith((".", "!", "?")) else f"{text}."
+    return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
 
 
 def _roll(state: State, roll: Entry, told: Telling) -> str:
     who = f"**{_inline(state.name_of(roll.who))}**" if roll.who else "The GM"
     if not told.verdict:
-        blank = roll.total if isinstance(roll, TableEntry) else ""
-        return f"{who} {_inline(told.attempt)}: **{_inline(told.score) or blank}**."
+        score = told.score.strip() or str(roll.total if isinstance(roll, TableEntry) else "")
+        stop = "" if _stopped(score) == score else "."
+        return f"{who} {_inline(told.attempt)}: **{_inline(score)}**{stop}"
     helped = f", with {_inline(listing(told.aids))}," if told.aids else ""
     outcome = f"**{'wins' if told.verdict == 'won' else 'loses'}**: {told.score}"
     return f"{who} {told.attempt}{helped} and {outcome} ({told.faces})."

@@ -61,10 +61,15 @@ def ended_lines(state: State, end: Entry, sessions: Sessions, tally: Tally) -> l
 
 
 def report_lines(state: State, report: Report) -> Iterator[Line]:
+    if report.moved:
+        yield line(f"Moved {counted(report.moved, 'record')} back into order.")
     checked = f"{counted(report.records, 'record')} with {counted(report.rolls, 'roll')}"
     failed = f"Checked {checked}, and {len(report.failures):,} failed:"
     yield line(judged(failed if report.failures else f"Verified {checked}.", not report.failures))
     yield from (item(strong(id), f": {'; '.join(reasons)}.") for id, reasons in report.failures)
+    if report.damage:
+        yield line(judged("A table, scene or macro cannot be used until it is mended:", False))
+        yield from map(item, report.damage)
     unexplained = f"The history does not explain {counted(len(report.unexplained), 'value')}:"
     yield line(notice(unexplained) if report.unexplained else "The history explains the sheets.")
     for place, _, old, new, *_ in report.unexplained:
@@ -72,6 +77,8 @@ def report_lines(state: State, report: Report) -> Iterator[Line]:
         yield item(f"{capitalised(what_is(state, place))}: {now}, where the history gives {was}")
     if report.adjustment:
         yield line("These are now recorded as an adjustment.", aside=report.adjustment.id)
+    elif report.out_of_order:
+        yield line("A merge left these out of order. To mend that: ", command("sat verify --mend"))
     elif report.failures:
         yield line("To see how the file was changed: ", command("git log -p"))
     elif report.unexplained:

@@ -21,9 +21,22 @@ def recorded_lines(state: State, entry: e.Entry) -> list[Line]:
         lines = rolls.roll_lines(state, entry)
     else:
         told = story.tell(state, entry)
-        lines = [line(_with_note(told, entry), aside=entry.id)]
+        secret = quiet(" (secret)" if entry.secret else "")
+        lines = [line(_with_note(told, entry), secret, aside=entry.id)]
         lines += [item(notice(said)) for said in told.aftermath]
     return lines + _follow_ups(state, entry)
+
+
+def amended_lines(state: State, roll: e.Entry, gm: bool, reaches_back: bool) -> list[Line]:
+    """`reaches_back` is for a roll that was picked as the last, and is not the last record."""
+    [old] = roll.switches
+    lines = [line(f"Amended {old}, a secret roll.", aside=roll.id)]
+    if gm or not roll.secret:
+        lines = recorded_lines(state, roll)
+    if reaches_back:
+        picked = notice(f"This amends {old}, the last roll, but not the last record.")
+        lines.append(line(picked, " If that is wrong: ", command("sat undo")))
+    return lines
 
 
 def undo_lines(before: State, after: State, undo: e.Entry, moved: Sequence[e.Entry]) -> list[Line]:

@@ -1,0 +1,58 @@
+"""The order of a merged history: each side's own, and every record after what it refers to."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..model.entries import Entry, UndoEntry
+
+
+def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
+    """Every id once, without those that a side removed on purpose.
+
+    Where the sides have shared ids in different orders, ours stands. An id that only they have
+    comes after all that came before it on their side.
+    """
+    places = {key: place for place, key in enumerate(ours)}
+    shared = places.keys() & theirs
+    after: dict[int, list[str]] = defaultdict(list)
+    furthest = -1
+    for key in theirs:
+        if key in shared:
+            furthest = max(furthest, places[key])
+        else:
+            after[furthest].append(key)
+    order: list[str] = []
+    waiting = after[-1]
+    for place, key in enumerate(ours):
+        if key in shared:
+            order += waiting
+            waiting = after.get(place, [])
+        order.append(key)
+    removed = set(base) - shared
+    return [key for key in order + waiting if key not in removed]
+
+
+def referred_to(entry: Entry) -> set[str]:
+    named = [entry.undoes] if isinstance(entry, UndoEntry) else []
+    return {*entry.switches, *named} - {entry.id}
+
+
+def in_sequence(entries: Mapping[str, Entry]) -> list[str]:
+    """The keys in their order, but any entry that refers to a later one waits until after it."""
+    to_come = {entry.id for entry in entries.values()}
+    waiting: dict[str, list[str]] = defaultdict(list)
+
+    def placed(first: str) -> Iterator[str]:
+        ready = [first]
+        while ready:
+            entry = entries[key := ready.pop()]
+            if missing := referred_to(entry) & to_come:
+                waiting[min(missing)].append(key)
+            else:
+                yield key
+                to_come.discard(entry.id)
+                ready += reversed(waiting.pop(entry.id, []))
+
+    order = [key for first in entries for key in placed(first)]
+    # Only a doctored file has records that refer to each other. They are kept too.
+    return order + [key for keys in waiting.values() for key in keys]

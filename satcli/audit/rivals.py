@@ -1,0 +1,83 @@
+"""Records of two branches that cannot both have happened."""
+
+from collections.abc import Iterator, Sequence
+
+from ..model import State
+from ..model.entries import Entry, Roll, UndoEntry
+from ..model.slots import NAME, AnyPlace, Values
+from ..model.wording import what_is
+from ..play.rolling import game_of
+from .branches import Branch
+
+
+def versions_in_play(entries: Sequence[Entry], out_of_play: set[str]) -> dict[str, list[Entry]]:
+    """What stands for each record, in the order first made: itself, its amendments or nothing."""
+    first: dict[str, str] = {}
+    versions: dict[str, list[Entry]] = {}
+    for entry in entries:
+        amended = (isinstance(entry, Roll) and entry.amends) or entry.id
+        standing = versions.setdefault(first.setdefault(entry.id, first.get(amended, amended)), [])
+        if entry.id not in out_of_play:
+            standing.append(entry)
+    return versions
+
+
+def second_amendments(merged: Branch, preferred: Branch, conflicts: list[str]) -> Iterator[Entry]:
+    """An undo for each version but one of a roll that is now in play more than once."""
+    favoured = preferred.ids - preferred.balance.out_of_play
+    for original, versions in versions_in_play(merged.entries, merged.balance.out_of_play).items():
+        rolls = [version for version in versions if isinstance(version, Roll)]
+        rolls.sort(key=lambda roll: roll.id not in favoured)
+        for other in rolls[1:]:
+            kept = rolls[0]
+            if game_of(other).as_asked() != game_of(kept).as_asked():
+                both = f"to {kept.id} and to {other.id}"
+                conflicts.append(f"Both sides amended roll {original}: {both}.")
+            yield UndoEntry(
+                undoes=other.id,
+                reverses=(other.id,),
+                changes=tuple(c.reverse()._replace(of=other.id) for c in other.own_changes if c.by),
+                note=f"The same roll stands as {kept.id}.",
+                secret=other.secret,
+            )
+
+
+def carried_twice(state: State, ours: Branch, theirs: Branch, merged: Branch) -> Iterator[str]:
+    """A conflict for each value that both sides used up whole, in different rolls."""
+    our_uses, their_uses = _carriers(ours), _carriers(theirs)
+    for use in (use for use in our_uses if use in their_uses):
+        (our_first, our), (their_first, their) = our_uses[use], their_uses[use]
+        new = our not in theirs.ids and their not in ours.ids
+        if new and our_first != their_first and not {our, their} & merged.balance.out_of_play:
+            what = what_is(state, use[0])
+            yield f"Both sides carried {what}: ours into roll {our} and theirs into {their}."
+
+
+def added_twice(ours: Branch, theirs: Branch) -> list[tuple[str, Values, Values]]:
+    """The characters that each side made for itself, with the sheets that they began with."""
+    our_own, their_own = _made(ours, theirs), _made(theirs, ours)
+    return [(who, sheet, their_own[who]) for who, sheet in our_own.items() if who in their_own]
+
+
+def _carriers(side: Branch) -> dict[tuple[AnyPlace, str], tuple[str, str]]:
+    """By a value and the record that set it: the roll that carried it, as first made and now."""
+    setters: dict[AnyPlace, str] = {}
+    found = {}
+    for first, versions in versions_in_play(side.entries, side.balance.out_of_play).items():
+        for entry in versions:
+            for place in game_of(entry).carries() if isinstance(entry, Roll) else ():
+                found[place, setters.get(place, "")] = first, entry.id
+            setters.update((change.place, first) for change in entry.own_changes if change.new)
+    return found
+
+
+def _made(side: Branch, other: Branch) -> dict[str, Values]:
+    """The sheets made by records that are in play, and that the other side does not have."""
+    own = side.ids - other.ids - side.balance.out_of_play
+    return {
+        change.place.who: {c.place: c.new for c in entry.changes if c.place.who == change.place.who}
+        for entry in side.entries
+        if entry.id in own
+        for change in entry.own_changes
+        if change.place.slot is NAME and change.old is None and change.place in side.top
+    }

@@ -1,0 +1,60 @@
+"""The history as whole records of text, which can be moved without being rewritten."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..model import Entry
+from .snapshot import Snapshot
+from .toml.document import join
+
+_TRAILING_COMMENTS = re.compile(r"(?<=\n)(?:[ \t]*#[^\n]*\n)+\Z")
+
+
+class Block(NamedTuple):
+    """`run` counts the stretches of records between other tables."""
+
+    text: str
+    entry: Entry
+    run: int
+
+
+def blocks_of(snapshot: Snapshot, parsed: dict[str, Block]) -> dict[str, Block]:
+    """Each record's text by its id. What the versions share is parsed once."""
+    blocks: dict[str, Block] = {}
+    document = snapshot.document
+    for number, run in enumerate(document.runs):
+        singles = [single for piece in run for single in document.records(piece)]
+        heading = ""
+        for single in singles:
+            body = document.text(single).replace("\r\n", "\n")
+            # Comments that touch the next header are about the next record.
+            below = single is not singles[-1] and "#" in body and _TRAILING_COMMENTS.search(body)
+            body = (body[: below.start()] if below else body).rstrip() + "\n"
+            if body not in parsed:
+                parsed[body] = Block(body, snapshot.history.read([single])[0], number)
+            block = parsed[body]
+            key = block.entry.id
+            while key in blocks:
+                key += "+"
+            blocks[key] = Block(heading + block.text, block.entry, number)
+            heading = below[0] if below else ""
+    return blocks
+
+
+def assembled(like: Snapshot, top: str, blocks: Iterable[Block], added: str = "") -> bytes:
+    """A file in the form of another: its mark, its line ends, and its runs of records."""
+    runs: list[list[str]] = [[] for _ in like.document.runs]
+    appended: list[str] = []
+    for block in blocks:
+        (runs[block.run] if block.run < len(runs) else appended).append(block.text)
+    newline = like.document.newline
+    run_bytes = [b"\n".join(map(str.encode, run)).replace(b"\n", newline.encode()) for run in runs]
+    appended += [added] if added else []
+    return b"".join([like.mark, *join(top, run_bytes, appended, newline)])
+
+
+def reordered(blocks: dict[str, Block], order: Iterable[str]) -> dict[str, Block]:
+    """The blocks in another order, with as many in each run as before."""
+    runs = (block.run for block in blocks.values())
+    return {key: blocks[key]._replace(run=run) for key, run in zip(order, runs, strict=True)}

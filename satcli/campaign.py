@@ -1,18 +1,33 @@
 """A campaign, for Python programs and for the command line: every operation, once."""
 
 import os
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from .errors import SatError, UsageError
-from .model import Record, RollRequest, Scene, Sheet
+from .model import Record, RollRequest, Scene, Sheet, State
 from .model import options as o
+from .model.request import as_list
+from .model.secrets import seen_by
 from .model.shapes import TEXT
 from .model.slots import BOWL
-from .play import bowl, dice, notes, rolling, scenes, sessions, setbacks, sheets, skills, tables
+from .play import (
+    bowl,
+    dice,
+    favours,
+    gear,
+    lore,
+    notes,
+    rolling,
+    scenes,
+    sessions,
+    setbacks,
+    sheets,
+    skills,
+    tables,
+)
 from .rules.notation import parse
 from .rules.odds import Odds
 from .rules.progression import Skill
@@ -22,6 +37,8 @@ from .store.journal import Action, Journal, new_campaign, new_id, new_seed
 __all__ = ["Campaign", "Odds", "Record", "SatError", "Sheet", "Skill", "open_campaign"]
 
 if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where it is used.
+    from .audit.recap import Recap
+    from .audit.show import Found
     from .audit.stats import Stats
     from .audit.verify import Report
 
@@ -74,27 +91,31 @@ class Campaign:
     def scene(self) -> Scene:
         return self._journal.state().scene
 
-    def sheets(self) -> list[Sheet]:
-        """Every character, retired or not."""
-        return self._journal.state().sheets()
+    def sheets(self, *, gm: bool = False) -> list[Sheet]:
+        """Every character and NPC, retired or not. What is secret needs `gm`, here and below."""
+        return self._seen(gm).sheets()
 
-    def sheet(self, who: str) -> Sheet:
-        return self._journal.state().character(who)
+    def sheet(self, who: str, *, gm: bool = False) -> Sheet:
+        return self._seen(gm).character(who)
 
     def add_character(self, name: str, **sheet: Unpack[o.SheetOptions]) -> Record:
-        return self._record(
-            lambda state, _: sheets.add(state, name, o.given(sheet, o.SheetOptions))
-        )
+        options = o.given(sheet, o.SheetOptions)
+        return self._record(lambda state, _: sheets.add(state, name, options))
+
+    def add_npc(self, name: str, **sheet: Unpack[o.NpcOptions]) -> Record:
+        options = {**o.given(sheet, o.NpcOptions), "npc": True}
+        return self._record(lambda state, _: sheets.add(state, name, options))
 
     def edit_character(
-        self, who: str, *, drop: str | Iterable[str] = (), **sheet: Unpack[o.SheetOptions]
+        self, who: str, *, drop: o.Several | None = None, **sheet: Unpack[o.EditOptions]
     ) -> Record:
         """`drop` names skills, traits or connections to take off the sheet."""
-        names, edits = (
-            [drop] if isinstance(drop, str) else list(drop),
-            o.given(sheet, o.SheetOptions),
-        )
-        return self._record(lambda state, _: sheets.edit(state, who, edits, names))
+        names, edits = as_list(drop or ()), o.given(sheet, o.EditOptions)
+        return self._record(lambda state, _: sheets.edit(state, who, edits, map(str, names)))
+
+    def away(self, who: str, *, back: bool = False) -> Record:
+        """Leave a character out of the party for an evening that their player misses."""
+        return self._record(lambda state, _: sheets.away(state, who, back))
 
     def rename_character(self, who: str, name: str) -> Record:
         return self._record(lambda state, _: sheets.rename(state, who, name))
@@ -124,9 +145,9 @@ class Campaign:
         request = RollRequest((), o.given(options, o.AmendOptions), amending=True)
         return self._record(lambda state, history: amend(state, history, id, request))
 
-    def odds(self, *words: str, **options: Unpack[o.RollOptions]) -> Odds:
+    def odds(self, *words: str, gm: bool = False, **options: Unpack[o.RollOptions]) -> Odds:
         """The exact odds of a Risk or obstacle roll, for the automatic choices."""
-        game = rolling.prepared(self._journal.state(), RollRequest(words, options))
+        game = rolling.prepared(self._seen(gm), RollRequest(words, options))
         if isinstance(game, dice.DiceGame):
             raise UsageError("Plain dice are neither won nor lost. Use dice_odds.")
         if not game.target:
@@ -149,9 +170,15 @@ class Campaign:
         return self._record(lambda state, _: bowl.give(state, who, by, note))
 
     def add_setback(
-        self, who: str, kind: str, *, penalty: int | None = None, note: str = ""
+        self,
+        who: str,
+        kind: str,
+        *,
+        penalty: int | None = None,
+        note: str = "",
+        secret: bool = False,
     ) -> Record:
-        return self._record(lambda state, _: setbacks.add(state, who, kind, penalty, note))
+        return self._record(lambda state, _: setbacks.add(state, who, kind, penalty, note, secret))
 
     def clear_setback(self, who: str, kind: str, *, note: str = "") -> Record:
         return self._record(lambda state, _: setbacks.clear(state, who, kind, note))
@@ -177,11 +204,72 @@ class Campaign:
     def end_session(self) -> Record:
         return self._record(lambda state, _: sessions.end(state))
 
-    def sessions(self) -> list[sessions.Session]:
-        return list(sessions.by_id(self._journal.read()[1], ends=True).values())
+    def sessions(self, *, gm: bool = False) -> list[sessions.Session]:
+        state, history = self._journal.read()
+        return list(sessions.by_id(history, state, ends=True, gm=gm).values())
 
-    def note(self, text: str, *, secret: bool = False) -> Record:
-        return self._record(lambda *_: notes.note(text, secret))
+    def note(self, text: str, *, who: str | None = None, secret: bool = False) -> Record:
+        return self._record(lambda state, _: notes.note(state, text, who, secret))
+
+    def add_gear(self, who: str, thing: str, **how: Unpack[o.GearOptions]) -> Record:
+        return self._record(lambda s, _: gear.add(s, who, thing, o.given(how, o.GearOptions)))
+
+    def drop_gear(self, who: str, thing: str, **how: Unpack[o.GearOptions]) -> Record:
+        return self._record(lambda s, _: gear.drop(s, who, thing, o.given(how, o.GearOptions)))
+
+    def give_gear(self, who: str, thing: str, *, by: str, **how: Unpack[o.GearOptions]) -> Record:
+        return self._record(lambda s, _: gear.give(s, who, thing, by, o.given(how, o.GearOptions)))
+
+    def add_favour(self, who: str, owed_by: str, **how: Unpack[o.RecordOptions]) -> Record:
+        options = o.given(how, o.RecordOptions)
+        return self._record(lambda state, _: favours.add(state, who, owed_by, options))
+
+    def settle_favour(self, who: str, owed_by: str, **how: Unpack[o.RecordOptions]) -> Record:
+        options = o.given(how, o.RecordOptions)
+        return self._record(lambda state, _: favours.settle(state, who, owed_by, options))
+
+    def add_lore(
+        self, name: str, text: str = "", *, kind: str = "", secret: bool = False
+    ) -> Record:
+        return self._record(lambda state, _: lore.add(state, name, text, kind, secret))
+
+    def set_lore(self, name: str, text: str | None = None, *, kind: str | None = None) -> Record:
+        return self._record(lambda state, _: lore.rewrite(state, name, text, kind))
+
+    def remove_lore(self, name: str) -> Record:
+        return self._record(lambda state, _: lore.remove(state, name))
+
+    def lore(self, *, kind: str | None = None, gm: bool = False) -> list[lore.Topic]:
+        return lore.topics(self._seen(gm), kind)
+
+    def hide(self, name: str) -> Record:
+        """Make an NPC, lore, a setback (`"WHO:KIND"`) or the record with this id secret."""
+        from .play.secrets import hide
+
+        return self._record(lambda state, history: hide(state, history, name))
+
+    def reveal(self, name: str, *, source: str | os.PathLike[str] | None = None) -> Record:
+        """Reveal a secret, or copy an NPC, lore or a note from the campaign at `source`."""
+        from .play.secrets import bring_over, reveal
+
+        if source is None:
+            return self._record(lambda state, history: reveal(state, history, name))
+        notebook = self._journal.read_other(find.named_file(Path(os.path.expanduser(source))))
+        return self._record(lambda state, _: bring_over(state, name, notebook[0], notebook[1]))
+
+    def show(self, name: str, *, gm: bool = False) -> "Found":
+        """Whatever has this name or id, and the latest records that involve or mention it."""
+        from .audit.show import show
+
+        return show(*self._journal.read(), name, gm)
+
+    def recap(self, session: int | None = None, *, gm: bool = False) -> "Recap":
+        """What to tell of a session: by default the last that was played in."""
+        from .audit.players import players_state
+        from .audit.recap import recap
+
+        state, history = self._journal.read()
+        return recap(state, players_state(state, history, gm), history, session, gm)
 
     def undo(self, id: str | None = None, *, note: str = "") -> Record:
         """Reverse a record or a batch: by default the last that is in play."""
@@ -200,7 +288,7 @@ class Campaign:
 
         return stats(*self._journal.read(), o.given(scope, o.Scope), by)
 
-    def verify(self, *, accept: bool = False, mend: bool = False) -> "Report":
+    def verify(self, *, accept: bool = False, mend: bool = False, gm: bool = False) -> "Report":
         """Check every record. `accept` records the edits by hand, if no record has failed.
 
         `mend` first moves any record that stands before the one it refers to.
@@ -208,14 +296,17 @@ class Campaign:
         from .audit.verify import adjustment, verify
 
         moved = self._journal.mend() if mend else 0
-        report = verify(*self._journal.read())._replace(moved=moved)
-        if not (accept and report.unexplained) or report.failures:
+        report = verify(*self._journal.read(), gm)._replace(moved=moved)
+        if not (accept and report.edited) or report.failures:
             return report
         return report._replace(adjustment=self._record(lambda s, h: adjustment(s, h, report)))
 
     def transaction(self) -> AbstractContextManager[None]:
         """Save the changes of a `with` block all at once, as a batch, or on an error none."""
         return self._journal.transaction()
+
+    def _seen(self, gm: bool) -> State:
+        return seen_by(self._journal.state(), gm)
 
     def _record(self, action: Action) -> Record:
         return Record(self._journal.record(action))

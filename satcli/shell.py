@@ -9,6 +9,7 @@ from .campaign import Campaign
 from .errors import SatError
 from .model import Entry, Record, Roll, RollRequest, State
 from .model.history import Lookback
+from .model.secrets import seen_by
 from .play import dice, rolling, sessions
 from .rules.risk import Question
 from .store import disk, find
@@ -17,6 +18,7 @@ from .store.toml.problems import CURLY_QUOTES as CURLY_QUOTES
 from .store.toml.problems import decoded
 
 if TYPE_CHECKING:
+    from .audit.recap import Recap
     from .audit.stats import Tally
     from .play.odds import Chance
     from .store.git.merge import Outcome
@@ -45,8 +47,22 @@ class ShellCampaign(Campaign):
 
     @property
     def latest(self) -> State:
-        """The state after the last record made here, whatever others have recorded since."""
-        return self._journal.latest
+        """The state after the last record made here, with any secret that its maker named."""
+        return seen_by(self._journal.latest, gm=True)
+
+    def seen(self, gm: bool) -> State:
+        return self._seen(gm)
+
+    def seen_by_players(self, gm: bool) -> State:
+        from .audit.players import players_state
+
+        return players_state(*self._journal.read(), gm)
+
+    def recap_with_state(self, session: object, gm: bool) -> "tuple[State, Recap]":
+        from .audit.recap import recap
+
+        seen, (state, history) = self.seen_by_players(gm), self._journal.read()
+        return seen, recap(state, seen, history, session, gm)
 
     def allow_prefixes(self, allowed: Callable[[str], bool]) -> None:
         self._journal.may_abbreviate = allowed
@@ -71,11 +87,13 @@ class ShellCampaign(Campaign):
         game.throw(lambda question: ask(game.roll, question))
         return lambda: self._record(lambda now, _: rolling.game_of(game.roll).settle(now))
 
-    def chances(self, words: Sequence[str], options: Options, party: bool) -> "Rows | str":
+    def chances(
+        self, words: Sequence[str], options: Options, party: bool, gm: bool
+    ) -> "Rows | str":
         """A row of chances for each who would roll, or the notation if it is plain dice."""
         from .play.odds import chances, party_chances
 
-        state, request = self.state, RollRequest(words, options)
+        state, request = self._seen(gm), RollRequest(words, options)
         if party:
             return party_chances(state, request)
         game = rolling.prepared(state, request)
@@ -85,26 +103,29 @@ class ShellCampaign(Campaign):
         """A roll, and how it fails to follow from its inputs."""
         from .audit.verify import faults
 
-        state, history = self._journal.read()
-        roll = Lookback(history).roll(state, word, gm)
-        return roll, faults(roll)
+        lookback = Lookback(*self._journal.read())
+        roll = lookback.roll(word, gm)
+        shown = roll if gm else lookback.without_secrets(roll)
+        return shown if isinstance(shown, Roll) else roll, faults(roll)
 
     def reaches_back(self, amendment: Entry) -> bool:
         """Whether other records lie between an amendment and the roll that it replaces."""
-        lookback = Lookback(self._journal.read()[1])
+        lookback = Lookback(*self._journal.read())
         return any(lookback.age(old) > lookback.age(amendment.id) + 1 for old in amendment.switches)
 
     def switched_by(self, entry: Entry) -> list[Entry]:
-        return list(map(Lookback(self._journal.read()[1]).get, entry.switches))
+        return list(map(Lookback(*self._journal.read()).get, entry.switches))
 
-    def sessions_of(self, entries: Sequence[Entry]) -> dict[str, sessions.Session]:
-        in_one = any(entry.session for entry in entries)
-        return sessions.by_id(self._journal.read()[1]) if in_one else {}
+    def sessions_of(self, entries: Sequence[Entry], gm: bool) -> dict[str, sessions.Session]:
+        state, history = self._journal.read()
+        return sessions.by_id(history, state, gm=gm) if any(e.session for e in entries) else {}
 
     def session_tally(self, session: str, gm: bool) -> "Tally":
         from .audit.stats import tally
 
-        return tally(sessions.entries_in(self._journal.read()[1], session, gm))
+        state, history = self._journal.read()
+        entries = Lookback(state, history).visible(gm, back_to_start_of=session)
+        return tally(state, reversed([entry for entry in entries if entry.session == session]))
 
     def check_not_a_campaign(self, target: Path) -> None:
         if find.looks_like_campaign(target, self.path):
@@ -135,6 +156,6 @@ class ShellCampaign(Campaign):
         return driver.merge_from_index(Path(name), prefer)
 
 
-def script_text(name: str, data: bytes | None) -> str:
-    """The text of a script, from its file unless its bytes are given."""
+def input_text(name: str, data: bytes | None) -> str:
+    """The text of a script or a note: from the named file, unless its bytes are given."""
     return decoded(name, disk.read(Path(name)) if data is None else data)[0]

@@ -24,7 +24,9 @@ def test_the_public_names():
         *("note", "undo", "transaction", "create", "amend", "verify", "stats", "sessions"),
         *("edit_character", "rename_character", "retire_character", "start_session", "end_session"),
         *("scene", "set_scene", "start_scene", "clear_scene"),
-        *("add_setback", "clear_setback", "waive_setback"),
+        *("add_setback", "clear_setback", "waive_setback", "add_npc", "away", "show", "recap"),
+        *("add_gear", "drop_gear", "give_gear", "add_favour", "settle_favour", "hide", "reveal"),
+        *("add_lore", "set_lore", "remove_lore", "lore"),
     }
 
 

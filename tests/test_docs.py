@@ -27,6 +27,13 @@ NEEDS = {
     "scene clear": ["scene start gate"],
     "session end": ["session start"],
     "export": ["session start"],
+    "gear drop": ["gear add magena rope"],
+    "gear give": ["gear add magena rope"],
+    "favour settle": ["favour add magena --from Harbourmaster"],
+    "lore set": ["lore add Docks"],
+    "lore remove": ["lore add Docks"],
+    "hide": ["lore add Docks"],
+    "reveal": ["npc add Oskar --secret"],
 }
 
 

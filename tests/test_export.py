@@ -96,7 +96,7 @@ def test_the_page_in_a_browser(hostile):
             return page.evaluate("getComputedStyle(document.body).backgroundColor")
 
         assert len(requests) == 1
-        assert page.locator("script, img, a").count() == 0
+        assert page.locator("script, img, a:not([href^='#'])").count() == 0
         assert page.locator(".note .words").all_inner_texts()[:-1] == HOSTILE
         assert page.locator("article h3").all_inner_texts() == ["Magena", "<b>Łucja</b>"]
         assert page.locator(".timeline svg.die").count() == 6 * len(HOSTILE)

@@ -104,7 +104,7 @@ def test_colour_and_faces_only_on_a_terminal(table):
 def test_columns_line_up_in_any_script(table, name, cells):
     table.sat(["char", "add", name, "--player", "Jo"])
     assert f"  {name}{' ' * (len('Magena  ') - cells)}Jo " in table.sat("char list")
-    assert f"  {name}{' ' * (len('Magena  ') - cells)}no reward" in table.sat("status")
+    assert f"  {name}{' ' * (len('Magena  ') - cells)}PWR 0" in table.sat("status")
 
 
 def test_keys_keep_combining_marks(empty):

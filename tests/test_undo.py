@@ -176,7 +176,7 @@ def test_an_amended_roll_keeps_its_session_and_its_place_in_the_story(table, as_
     assert "fixed" in table.sat("log --session 1") and "fixed" not in table.sat("log --session 2")
     for line in ("export", "export --format html", "log"):
         shown = table.sat(line)
-        assert shown.index("fixed") < shown.index("between") < shown.index("Session 2")
+        assert shown.index("fixed") < shown.index("between") < shown.rindex("Session 2")
     assert [session["rolls"] for session in table.objects("session list")] == [1, 0]
 
 

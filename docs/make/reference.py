@@ -48,6 +48,7 @@ def keys() -> str:
         f"`{sheet}]`": FIELDS[slots.SHEETS],
         f"Each skill under `{sheet}.skills]`": entries.SKILL.fields,
         f"Each setback under `{sheet}.setbacks]`": described(slots.Setback),
+        "`[lore.NAME]`": described(slots.Lore),
     }
     records = {
         "Every record": described(entries.BaseEntry),
@@ -57,12 +58,13 @@ def keys() -> str:
         "Each of a roll's `helpers`": described(entries.Helper),
         "A Risk roll's `choices`: lists of places, counted from 1": described(entries.Choices),
         "An obstacle roll's `reward_table`": described(entries.Hit),
+        "Hiding and revealing: `hide`, `reveal`": described(entries.BaseTurn),
     }
     return "\n".join(
         [
             f"{_MADE}\n# Keys of the campaign file\n\n[The file format](format.md) shows how "
-            "these fit together, and covers the tables, macros,\ntraits and connections, whose "
-            "keys are names.\n",
+            "these fit together, and covers the tables, macros,\ntraits, "
+            "connections, gear and favours, whose keys are names.\n",
             "## The top\n",
             *(f"### {title}\n\n{_fields(fields)}" for title, fields in sections.items()),
             "## Records\n",

@@ -65,9 +65,10 @@ def _sheet() -> dict:
     named[slots.SETBACKS] = {
         "anyOf": [named[slots.SETBACKS], _of(shapes.PENALTY), text, {"const": True}]
     }
-    return _table(
-        own | spelled_out, **{s.key: _names(each, s.field.about) for s, each in named.items()}
-    )
+    tables = {slot.key: _names(each, slot.field.about) for slot, each in named.items()}
+    for slot in (slots.GEAR, slots.FAVOURS):
+        tables[slot.key] = {"anyOf": [tables[slot.key], {"type": "array", "items": text}]}
+    return _table(own | spelled_out, **tables)
 
 
 def _random_table() -> dict:
@@ -100,12 +101,15 @@ def _record() -> dict:
 def _campaign() -> dict:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "A satcli campaign, format 1",
+        "title": "A satcli campaign, formats 1 and 2",
         **_table(
             CAMPAIGN,
             rules=_of(entries.RULES),
             **{name: _table(fields) for name, fields in FIELDS.items() if name != slots.SHEETS},
             characters=_names(_sheet(), "The sheets, each under a key that never changes."),
+            lore=_names(
+                {"anyOf": [_of(shapes.TEXT), _of(slots.LORE.shape)]}, slots.LORE.field.about
+            ),
             scenes=_names(_table(PREPARED_SCENE), "Scenes for sat scene start."),
             tables=_names(_random_table(), "Random tables: a list, or ranges over some dice."),
             macros=_names(_of(shapes.TEXT), "Arguments for sat roll, by name."),

@@ -11,8 +11,8 @@ def amend(state: State, history: History, word: str | None, request: RollRequest
     if not request.given:
         example = option("skill", "climbing", short=True)
         raise UsageError(f"Say what to correct, as in: sat amend {example}")
-    lookback = Lookback(history)
-    old = lookback.roll(state, word, gm=True)
+    lookback = Lookback(state, history)
+    old = lookback.roll(word, gm=True)
     if old.fate:
         raise already_out(lookback, old)
     if not old.real_dice and request.faces is not None:

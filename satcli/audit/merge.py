@@ -1,6 +1,7 @@
 """Merging what two branches played: their records, and the values those records change."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..model import State, slots
@@ -10,6 +11,7 @@ from ..model.slots import COUNTER, FLEETING, LENIENT, NAMED, PASSING, AnyPlace, 
 from ..model.wording import capitalised, how_much, what_is
 from . import rivals
 from .branches import Branch
+from .three_way import Clash, three_way
 
 Version = tuple[State, Sequence[Entry]]
 Stamp = Callable[[Entry], Entry]
@@ -32,7 +34,8 @@ def merge(sides: Sequence[Version], merged: Version, prefer_theirs: bool, stamp:
     per_level = merged[0].rules.points_per_level
     base, ours, theirs, both = (Branch(*version, per_level) for version in (*sides, merged))
     preferred = theirs if prefer_theirs else ours
-    state = replace(merged[0], values={**base.top, **theirs.top, **ours.top})
+    labels = {place: label for side, _ in sides for place, label in side.labels.items()}
+    state = replace(merged[0], values={**base.top, **theirs.top, **ours.top}, labels=labels)
     conflicts = list(rivals.carried_twice(state, ours, theirs, both))
     added = [stamp(undo) for undo in rivals.second_amendments(both, preferred, conflicts)]
     for entry in added:
@@ -89,7 +92,7 @@ class _Merger:
 
     def _namesakes(self, who: str, ours: Values, theirs: Values) -> Values:
         """Two sheets under one key become one, which is a choice if they were made unalike."""
-        added = f"Both sides added {self._state.name_of(who)}"
+        added = f"Both sides added {self._name_of(who)}"
         differing = [place for place in {**ours, **theirs} if ours.get(place) != theirs.get(place)]
         if differing:
             self.conflicts.append(f"{added}, with different sheets, and only one can stand.")
@@ -107,7 +110,12 @@ class _Merger:
             return ours
         if ours == base or place.has(FLEETING):
             return theirs
-        reworded = self._words(place, ours) == self._words(place, theirs)
+        with suppress(Clash):
+            if isinstance(ours, tuple) and isinstance(theirs, tuple):
+                shape = place.slot.shape
+                return shape.read(three_way(*(shape.write(one) for one in (base, ours, theirs))))
+        openly = replace(self._state, gm=True)
+        reworded = how_much(openly, place, ours) == how_much(openly, place, theirs)
         if (place.has(PASSING) or reworded) and self._was_played(place):
             return theirs
         return self._disputed(place)
@@ -154,7 +162,7 @@ class _Merger:
             keeper = self._ours if name in self._ours.top else self._theirs
             values.update({place: value for place, value in keeper.top.items() if place.who == who})
             values.setdefault(name, self._state.name_of(who))
-            removed = f"One side removed {values[name]}"
+            removed = f"One side removed {self._name_of(who)}"
             self.conflicts.append(f"{removed} while the other changed the sheet; it is kept.")
 
     def _disputed(self, place: AnyPlace) -> object:
@@ -162,6 +170,9 @@ class _Merger:
         what = capitalised(what_is(self._state, place))
         self.conflicts.append(f"{what} was set to {ours} on our side and {theirs} on theirs.")
         return self._preferred.top.get(place)
+
+    def _name_of(self, who: str) -> str:
+        return "a secret NPC" if self._state.hides(slots.NAME.of(who)) else self._state.name_of(who)
 
     def _was_played(self, place: AnyPlace) -> bool:
         return self._ours.explains(place) and self._theirs.explains(place)

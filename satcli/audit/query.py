@@ -7,10 +7,12 @@ from itertools import islice
 from ..errors import option
 from ..model import State, fold, listing
 from ..model.entries import KINDS, Contest, Entry, Roll
-from ..model.history import History, newest_first
+from ..model.history import History, Lookback
 from ..model.options import Filters
 from ..model.record import entry_fields
-from ..model.shapes import COUNT, TEXT, Moment
+from ..model.secrets import seen_by
+from ..model.shapes import COUNT, SEARCHED, TEXT, Moment
+from ..model.slots import Lore
 from ..play import sessions
 
 _SINCE = Moment("a date such as 2026-12-25, or a time such as 2026-12-25T20:00")
@@ -19,17 +21,16 @@ _SINCE = Moment("a date such as 2026-12-25, or a time such as 2026-12-25T20:00")
 def select(state: State, history: History, filters: Filters) -> list[Entry]:
     """The entries that pass the filters, oldest first."""
     tests: list[Callable[[Entry], bool]] = []
-    if not filters.get("gm"):
-        tests.append(lambda entry: not entry.secret)
+    gm = bool(filters.get("gm"))
     if "who" in filters:
-        who = state.character(filters["who"]).key
+        who = seen_by(state, gm).character(filters["who"]).key
         tests.append(lambda entry: who in entry.involved)
     if "kind" in filters:
         kinds = _kinds(state, history, filters["kind"])
         tests.append(lambda entry: entry.kind in kinds)
     if "session" in filters:
-        session = sessions.numbered(history, filters["session"]).id
-        homes = sessions.of_amendments(history)
+        session = sessions.numbered(state, history, filters["session"]).id
+        homes = sessions.of_amendments(state, history)
         tests.append(lambda entry: homes.get(entry.id, entry.session) == session)
     if "won" in filters:
         tests.append(lambda e: isinstance(e, Contest) and not e.void and e.won == filters["won"])
@@ -40,7 +41,8 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
         text = fold(TEXT.checked(option("grep"), filters["grep"]))
         tests.append(lambda entry: any(text in fold(own) for own in _texts(state, entry)))
     last = COUNT.checked("The number of records", filters["last"]) if "last" in filters else None
-    passing = (entry for entry in newest_first(history) if all(test(entry) for test in tests))
+    visible = Lookback(state, history).visible(gm)
+    passing = (entry for entry in visible if all(test(entry) for test in tests))
     return list(islice(passing, last))[::-1]
 
 
@@ -61,8 +63,14 @@ def _kinds(state: State, history: History, word: str) -> Collection[str]:
 
 
 def _texts(state: State, entry: Entry) -> list[str]:
+    return [*map(state.name_of, entry.involved), *texts_of(entry)]
+
+
+def texts_of(entry: Entry) -> list[str]:
+    """All that people wrote in an entry."""
     fields = entry_fields(type(entry))
-    values = [getattr(entry, key) for key in fields if fields[key].searched]
+    values = [getattr(entry, key) for key in fields if SEARCHED in fields[key].marks]
     parts = [part for v in values for part in (v if isinstance(v, tuple | dict) else [v])]
     parts += [part for group in parts if isinstance(group, tuple) for part in group]
-    return [*map(state.name_of, entry.involved), *(p for p in parts if isinstance(p, str))]
+    parts += [change.new.text for change in entry.changes if isinstance(change.new, Lore)]
+    return [part for part in parts if isinstance(part, str)]

@@ -11,7 +11,9 @@ from ..model import History, State, fold
 from ..model.entries import AdvanceEntry, BowlEntry, Contest, Entry, RiskEntry, Roll, SetbackEntry
 from ..model.history import with_originals
 from ..model.options import Filters, Part, Scope, given
+from ..model.secrets import seen_by
 from ..model.shapes import OneOf
+from ..model.slots import NPC
 from ..play import sessions
 from ..play.contest import ContestGame
 from ..play.rolling import game_of
@@ -144,30 +146,37 @@ class Stats(NamedTuple):
     sessions: dict[int, Tally]
 
 
-def tally(entries: Iterable[Entry], only: str = "") -> Tally:
+def of_party(state: State, entries: Iterable[Entry], only: str = "") -> list[Entry]:
+    """Without what NPCs did, unless one of them is the `only` character asked about."""
+    return [entry for entry in entries if entry.who == only or not state.get(NPC.of(entry.who))]
+
+
+def tally(state: State, entries: Iterable[Entry], only: str = "") -> Tally:
     total = Tally()
-    for entry in entries:
+    for entry in of_party(state, entries, only):
         total.add(entry, only)
     return total
 
 
-def by_character(entries: Iterable[Entry]) -> dict[str, Tally]:
+def by_character(state: State, entries: Iterable[Entry]) -> dict[str, Tally]:
     found: dict[str, Tally] = defaultdict(Tally)
-    for entry in entries:
+    for entry in of_party(state, entries):
         for who in dict.fromkeys(entry.involved if entry.counts else ()):
-            found[who].add(entry, who)
+            if not state.get(NPC.of(who)):
+                found[who].add(entry, who)
     return dict(found)
 
 
 def stats(state: State, history: History, scope: Scope, by: Part) -> Stats:
     OneOf(*get_args(Part)).checked(option("by"), by)
     entries = select(state, history, given(scope, Filters))
-    only = state.character(scope["who"]).key if "who" in scope else ""
-    characters = by_character(entries) if by == "character" and not only else {}
+    seen = seen_by(state, bool(scope.get("gm")))
+    only = seen.character(scope["who"]).key if "who" in scope else ""
+    characters = by_character(state, entries) if by == "character" and not only else {}
     found: dict[str, Tally] = defaultdict(Tally)
-    for first, entry in with_originals(entries if by == "session" else ()):
+    for first, entry in with_originals(of_party(state, entries, only) if by == "session" else ()):
         if entry.counts:
             found[first.session].add(entry, only)
-    known = sessions.by_id(history).values() if found else ()
+    known = sessions.by_id(history, state, gm=True).values() if found else ()
     by_number = {session.number: found[session.id] for session in known if session.id in found}
-    return Stats(only, tally(entries, only), characters, by_number)
+    return Stats(only, tally(state, entries, only), characters, by_number)

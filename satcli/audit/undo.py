@@ -22,14 +22,14 @@ def undo(state: State, history: History, word: str | None, note: str, open_batch
 
     Inside a batch, that means its last record rather than all of it.
     """
-    lookback = Lookback(history)
+    lookback = Lookback(state, history)
     if word is None:
         played = (entry for entry in lookback if not isinstance(entry, UndoEntry | MergeEntry))
         last = next((entry for entry in played if not entry.fate), None)
         if last is None:
             raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
         word = last.batch if last.batch not in ("", open_batch) else last.id
-    targets = lookback.named(state, word, batches=True)
+    targets = lookback.named(word, batches=True)
     named = targets[0].id if len(targets) == 1 else targets[0].batch
     moving = _moving(lookback, targets)
     if not moving:
@@ -110,7 +110,8 @@ def check_possible(
         raise blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
     for path in state.unknown:
         if path[0] == SHEETS and path[1] in state.characters and path[1] not in after.characters:
-            problem = f"{state.name_of(path[1])}'s sheet has {path[2]}, which would be lost"
+            whose = state.public_characters.get(path[1], "a secret NPC")
+            problem = f"{whose}'s sheet has {path[2]}, which would be lost"
             raise blocked(deed, problem, None)
 
 

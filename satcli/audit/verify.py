@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..errors import SatError
 from ..model import Record, State
 from ..model.changes import Change, differences
-from ..model.entries import AdjustEntry, Entry, Roll
-from ..model.slots import RESETS
+from ..model.entries import AdjustEntry, Entry, Roll, replace
+from ..model.slots import NEWER, RESETS
 from ..play.effects import effects
 from ..play.rolling import game_of
 from .balance import Balance
@@ -30,11 +30,16 @@ class Report(NamedTuple):
     unexplained: list[Change]
     damage: list[str]  # What is wrong with tables, prepared scenes and macros.
     out_of_order: bool  # Some of the failures can be mended.
+    secret_edits: int  # How many more values are unexplained, but secret.
     moved: int = 0
     adjustment: Record | None = None
 
+    @property
+    def edited(self) -> bool:
+        return bool(self.unexplained or self.secret_edits)
 
-def verify(state: State, history: Iterable[Entry]) -> Report:
+
+def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
     balance = Balance()
     earlier: dict[str, list[Change]] = {}
     seeds, failures = _Seeds(), []
@@ -57,15 +62,22 @@ def verify(state: State, history: Iterable[Entry]) -> Report:
     misplaced = {_missing(key): f"it stands before {key}, which it refers to" for key in late}
     for _, reasons in failures:
         reasons[:] = [misplaced.get(reason, reason) for reason in reasons]
-    unexplained = differences(explained, state.values)
-    return Report(records, rolls, failures, unexplained, state.damage, bool(late))
+    # In format 1, keys such as gear are their users' own, and no history could explain them.
+    edits = differences(explained, state.values)
+    edits = [change for change in edits if state.format > 1 or not change.place.has(NEWER)]
+    either = () if gm else (state, replace(state, values=explained))
+    secret = [change for change in edits if any(one.hides(change.place) for one in either)]
+    unexplained = [change for change in edits if change not in secret]
+    return Report(records, rolls, failures, unexplained, state.damage, bool(late), len(secret))
 
 
 def adjustment(state: State, history: Iterable[Entry], report: Report) -> AdjustEntry:
     """The entry that makes a report's edits by hand part of the history."""
-    if verify(state, history).unexplained != report.unexplained:
+    edits = verify(state, history).unexplained
+    shown = [change for change in edits if change in report.unexplained]
+    if shown != report.unexplained or len(edits) != len(shown) + report.secret_edits:
         raise SatError("The campaign was edited meanwhile. Run this again.")
-    changes = (c._replace(label=state.labels.get(c.place, "")) for c in report.unexplained)
+    changes = (c._replace(label=state.labels.get(c.place, "")) for c in edits)
     return AdjustEntry(changes=tuple(changes))
 
 

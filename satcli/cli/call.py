@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -11,7 +11,8 @@ import typer
 
 from ..errors import SatError, UsageError
 from ..model import Entry, Record, State, entry_of
-from ..shell import ShellCampaign, personal_path
+from ..rules.limits import FILE_BYTES
+from ..shell import ShellCampaign, input_text, personal_path
 from ..views.objects import Object, json_line
 from ..views.terminal.lines import Block
 from ..views.terminal.recorded import recorded_lines
@@ -68,8 +69,16 @@ class Call:
                 self._campaign.while_waiting(lambda: warn(_WAITING))
         return self._campaign
 
-    def state(self) -> State:
-        return self.campaign(or_personal=True).state
+    def state(self, gm: bool = False) -> State:
+        return self.campaign(or_personal=True).seen(gm)
+
+    def text_of(self, words: Sequence[str]) -> str:
+        """The words as one text, or for a lone `-`, standard input."""
+        if list(words) != ["-"]:
+            return " ".join(words)
+        self.refuse_in_script("Reading standard input")
+        text = input_text("stdin", sys.stdin.buffer.read(FILE_BYTES))
+        return text.replace("\r\n", "\n").strip("\n")
 
     def recorded(self, record: Record) -> Entry:
         """Show a record that was just saved."""
@@ -88,8 +97,10 @@ class Call:
             else:
                 Screen(sys.stdout).write(lines())
 
-    def show_state(self, lines: View[Iterable[Block]], objects: View[Iterable[Object]]) -> None:
-        self.show(lambda: lines(self.state()), lambda: objects(self.state()))
+    def show_state(
+        self, lines: View[Iterable[Block]], objects: View[Iterable[Object]], gm: bool = False
+    ) -> None:
+        self.show(lambda: lines(self.state(gm)), lambda: objects(self.state(gm)))
 
     def seeded(self, options: Mapping[str, object]) -> Any:
         """A roll's options, with the seed that its script gives it."""

@@ -9,7 +9,7 @@ from ..errors import SatError
 from ..model import State, names
 from ..model.entries import KINDS
 from ..model.options import Offer
-from ..model.slots import RANKED, SETBACKS, SKILLS, Slot
+from ..model.slots import FAVOURS, GEAR, RANKED, SETBACKS, SKILLS, Slot
 from ..rules import obstacle
 from ..rules.risk import ATTRIBUTES
 from ..shell import ShellCampaign
@@ -20,7 +20,7 @@ def completions(context: typer.Context, offer: Offer, incomplete: str) -> list[s
     typed = {"words": context.args, **shared_options(context)}
     try:
         named = not typed.get("personal") and ShellCampaign.found(typed.get("campaign"), _ignore)
-        state = (named or ShellCampaign.personal(_ignore)).state
+        state = (named or ShellCampaign.personal(_ignore)).seen(gm=False)
         offered = _offered(offer, state, [typed["who"]] if "who" in typed else typed["words"])
         if offer == "roll words" and typed.get("party") and len(typed["words"]) < 2:
             offered = ATTRIBUTES
@@ -45,7 +45,7 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
         case "characters":
             return [sheet.key for sheet in sorted(state.sheets(), key=lambda sheet: sheet.retired)]
         case "roll words" if not words:
-            return [*(sheet.key for sheet in state.party()), *state.macros]
+            return [*(sheet.key for sheet in state.sheets() if not sheet.retired), *state.macros]
         case "roll words" | "attributes":
             return ATTRIBUTES if len(words) < 2 else ()
         case "skills":
@@ -54,6 +54,14 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
             return on_sheet(*RANKED)
         case "held setbacks":
             return on_sheet(SETBACKS)
+        case "gear":
+            return [key for who in state.characters for key in state.held(who, GEAR)]
+        case "favours":
+            return [*on_sheet(FAVOURS), *(sheet.key for sheet in state.sheets() if sheet.npc)]
+        case "lore":
+            return state.lore_names
+        case "names":
+            return [*state.characters, *state.lore_names, *state.tables, *state.scenes]
         case "setbacks":
             return obstacle.SETBACKS
         case "difficulties":

@@ -16,7 +16,7 @@ from .registry import build
 
 def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str], RollFlags]:
     """Typed options replace the macro's, but those that may be repeated add to them."""
-    campaign, state = call.campaign(), call.state()
+    campaign, state = call.campaign(), call.campaign().state
     key = _macro_named(state, words)
     if key is None:
         return list(words), flags
@@ -41,9 +41,13 @@ def _macro_named(state: State, words: Sequence[str]) -> str | None:
     word, macros = words[0], {key: key for key in state.macros.names}
     if names.find(word, state.characters):
         return None
-    known = macros | state.characters
+    known = macros | state.public_characters
     key = names.find(word, known, prefixes=state.may_abbreviate(word))
-    if key is None and names.typo_of(word, macros) and not names.typo_of(word, state.characters):
+    if (
+        key is None
+        and names.typo_of(word, macros)
+        and not names.typo_of(word, state.public_characters)
+    ):
         state.match(word, known, "No character or macro named", "")
     if key is None:
         state.macros.check("")

@@ -5,7 +5,15 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 import typer
 
 from ..errors import UsageError
-from ..model.options import Filters, Offer, Option, RequestOptions, RollOptions, declared
+from ..model.options import (
+    Filters,
+    GearOptions,
+    Offer,
+    Option,
+    RequestOptions,
+    RollOptions,
+    declared,
+)
 from ..model.phrases import quoted
 
 
@@ -19,7 +27,7 @@ Who = Annotated[str, Argument("WHO", "A character.", "characters")]
 Id = Annotated[str | None, Argument("[ID]", "A record's id, or its start. Default: the last.")]
 _WORDS = "A character or macro; then pwr, vol, fin or wis, or dice such as 2d6+1."
 RollWords = Annotated[list[str] | None, Argument("[WHO] [ATTRIBUTE|DICE]", _WORDS, "roll words")]
-_ROLL_OPTIONS = declared(RequestOptions)
+_OPTIONS = declared(RequestOptions, GearOptions)
 
 
 class Everywhere(TypedDict, total=False):
@@ -51,7 +59,7 @@ def filters_of(flags: FilterFlags, usual: int | None) -> Filters:
 
 
 def as_flag(name: str, value: str, short: bool) -> str:
-    flags = _flags(name, _ROLL_OPTIONS.get(name, Option("")))
+    flags = _flags(name, _OPTIONS.get(name, Option("")))
     flag = flags[0 if short else -1].partition("/")[0]
     return f"{flag} {quoted(value)}" if value else flag
 

@@ -22,17 +22,23 @@ MODULES = {
     "history": "undo note log verify",
     "status": "status",
     "sheets": "advance char",
+    "npcs": "npc",
+    "gear": "gear favour",
+    "lore": "lore show",
+    "secrets": "hide reveal",
     "bowl": "bowl",
     "setbacks": "setback",
     "scenes": "scene",
     "tables": "table",
     "sessions": "session stats",
+    "recap": "recap",
     "export": "export",
     "script": "run",
     "files": "init schema",
     "git": "git merge",
 }
 """The commands of each module, in the order that help lists them."""
+_ALIASES = {"favor": "favour"}
 _HOMES = {name: module for module, names in MODULES.items() for name in names.split()}
 
 F = TypeVar("F", bound=Callable[..., int | None])
@@ -104,7 +110,7 @@ class _Group(TyperGroup):
         return below(self._path)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        names = below(self._path)
+        names, cmd_name = below(self._path), _ALIASES.get(cmd_name, cmd_name)
         if cmd_name in names:
             return build(f"{self._path} {cmd_name}".strip())
         if ctx.resilient_parsing or cmd_name.startswith("-"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -43,6 +43,9 @@ Keys = Annotated[tuple[str, ...], ListOf(KEY)]
 Words = Annotated[str, TEXT, SEARCHED]
 Name = Annotated[str, KEY, SEARCHED]
 Reasons = Annotated[tuple[str, ...], ListOf(TEXT), SEARCHED]
+# Format 1 has no such field, and its readers would misread a record that does.
+NewFlag = Annotated[bool, FLAG, shapes.FORMAT_2]
+NewNames = Annotated[tuple[str, ...], ListOf(TEXT), SEARCHED, shapes.FORMAT_2]
 Fate = Literal["", "undone", "amended"]
 
 
@@ -82,6 +85,7 @@ class BaseEntry(Struct, frozen=True):
     changes: tuple[Change, ...] = ()
     extra: Mapping[str, object] | None = None
     fate: Fate = ""
+    format: ClassVar[int] = 1  # The first format to have this kind.
 
     @property
     def counts(self) -> bool:
@@ -97,6 +101,11 @@ class BaseEntry(Struct, frozen=True):
     def switches(self) -> dict[str, bool]:
         """The records that this one puts into play (True) or takes out of it (False)."""
         return {}
+
+    @property
+    def names_records(self) -> Keys:
+        """The records that this one hides or reveals."""
+        return ()
 
     @property
     def others(self) -> Keys:
@@ -158,6 +167,9 @@ class RiskEntry(BaseContest, frozen=True):
     dis_for: Reasons = ()  # The reasons given for them.
     carried: Annotated[Mapping[str, int], shapes.MapOf(COUNT)] = {}  # Excess carried in, by earner.
     choices: Annotated[Choices, Group(Choices)] = Choices()  # Places picked, if not automatic.
+    gear: NewNames = ()  # The gear used, each an Advantage.
+    favours: NewNames = ()  # Whose favours were spent, each an Advantage.
+    npc: NewFlag = False  # An NPC's roll, which earns no points.
     excess: Count = 0  # Successes beyond the Risk.
     excess_lapsed: Flag = False  # Amended after the excess was carried or lapsed.
     points: Count = 0  # Progression points earned.
@@ -208,7 +220,7 @@ class CharEntry(BaseEntry, frozen=True):
     """A sheet was made or changed. Its `changes` say how."""
 
     kind: str = "char"
-    action: Literal["", "add", "set", "rename", "retire", "return"] = ""
+    action: Literal["", "add", "set", "rename", "retire", "return", "away", "back"] = ""
 
 
 class AdvanceEntry(BaseEntry, frozen=True):
@@ -241,6 +253,7 @@ class SetbackEntry(BaseEntry, frozen=True):
     action: Literal["", "add", "clear", "waive"] = ""
     setback: Words = ""  # Its name.
     penalty: Annotated[int, shapes.PENALTY] = 0  # Its penalty.
+    hidden: NewFlag = False  # The setback itself is secret.
     owed: Flag = False  # This settled a setback that was owed.
 
 
@@ -268,6 +281,62 @@ class NoteEntry(BaseEntry, frozen=True):
     """Just a `note`."""
 
     kind: str = "note"
+
+
+class GearEntry(BaseEntry, frozen=True):
+    """Gear was gained, lost or handed over."""
+
+    kind: str = "gear"
+    format = 2
+    action: Literal["", "add", "drop", "give"] = ""
+    thing: Words = ""  # Its name.
+    count: Count = 0  # How many.
+    giver: Key = ""  # Who gave it to `who`.
+
+    @property
+    def others(self) -> Keys:
+        return (self.giver,)
+
+
+class FavourEntry(BaseEntry, frozen=True):
+    """A favour came to be owed to `who`, or was settled."""
+
+    kind: str = "favour"
+    format = 2
+    action: Literal["", "add", "settle"] = ""
+    owed_by: Words = ""  # The name of whoever owes it.
+
+
+class LoreEntry(BaseEntry, frozen=True):
+    """A piece of lore was added, rewritten or removed. Its `changes` have the text."""
+
+    kind: str = "lore"
+    format = 2
+    action: Literal["", "add", "set", "remove"] = ""
+    name: Words = ""  # Its name.
+
+
+class BaseTurn(BaseEntry, frozen=True):
+    format = 2
+    lore: Words = ""  # The piece of lore.
+    setback: Words = ""  # The setback that `who` has.
+    record: Key = ""  # The record. With none of these three, it is the NPC `who`.
+
+    @property
+    def names_records(self) -> Keys:
+        return (self.record,) if self.record else ()
+
+
+class HideEntry(BaseTurn, frozen=True):
+    """Something was made secret. This record is secret too."""
+
+    kind: str = "hide"
+
+
+class RevealEntry(BaseTurn, frozen=True):
+    """Something secret was revealed, or brought over from another campaign."""
+
+    kind: str = "reveal"
 
 
 class UndoEntry(BaseEntry, frozen=True):
@@ -305,6 +374,7 @@ Roll = Contest | DiceEntry | TableEntry
 Entry = (
     Roll
     | (CharEntry | AdvanceEntry | BowlEntry | SetbackEntry | SceneEntry | SessionEntry | NoteEntry)
+    | (GearEntry | FavourEntry | LoreEntry | HideEntry | RevealEntry)
     | (UndoEntry | AdjustEntry | MergeEntry | UnknownEntry)
 )
 KINDS: dict[str, type[Entry]] = {cls().kind: cls for cls in get_args(Entry) if cls().kind}

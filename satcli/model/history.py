@@ -1,13 +1,28 @@
 """Reading the history from its end, which shows what is still in play."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Protocol
 
 from ..errors import SatError, option
-from .entries import Entry, Fate, Roll, UndoEntry, replace
+from .entries import (
+    AdjustEntry,
+    Entry,
+    Fate,
+    HideEntry,
+    MergeEntry,
+    ObstacleEntry,
+    RevealEntry,
+    Roll,
+    SessionEntry,
+    UndoEntry,
+    replace,
+)
 from .names import fold
+from .secrets import Veil
 from .shapes import TEXT
+from .slots import SECRET
 from .state import State
 
 
@@ -23,17 +38,24 @@ class History(Protocol):
         ...
 
 
-def newest_first(history: History) -> Iterator[Entry]:
-    """Each entry with its fate, which is whatever the last entry to name it says."""
+def newest_first(state: State, history: History, veil: Veil | None = None) -> Iterator[Entry]:
+    """Each entry with its fate and its secrecy, which are what the last entry to name it says."""
     fates: dict[str, Fate] = {}
-    hidden = set()
+    turned: dict[str, bool] = {}
+    veil, has_veil = veil or Veil(state), state.format > 1 or state.has_secrets
     for entry in reversed(history):
-        if entry.id in hidden or entry.id in fates:
-            secret = entry.secret or entry.id in hidden
-            entry = replace(entry, secret=secret, fate=fates.get(entry.id, ""))
+        secret, fate = turned.get(entry.id, entry.secret), fates.get(entry.id, "")
+        # A reveal tells the secret, so it goes when it is undone, or its record is hidden again.
+        secret |= bool(fate) and isinstance(entry, RevealEntry)
+        secret |= any(turned.get(other, False) for other in entry.names_records)
+        secret |= has_veil and veil.covers(entry)
+        if fate or secret != entry.secret:
+            entry = replace(entry, secret=secret, fate=fate)
+        for other in () if fate else entry.names_records:
+            turned.setdefault(other, isinstance(entry, HideEntry))
         # A roll that was made secret by amending it is secret in its earlier versions too.
-        if entry.secret and isinstance(entry, Roll) and entry.fate != "undone":
-            hidden.add(entry.amends)
+        if secret and isinstance(entry, Roll) and entry.amends and fate != "undone":
+            turned[entry.amends] = True
         yield entry
         out: Fate = "undone" if isinstance(entry, UndoEntry) else "amended"
         for other, in_play in entry.switches.items():
@@ -61,11 +83,12 @@ def with_originals(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
 class Lookback:
     """The end of the history, newest first, read back only as far as it has been searched."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, state: State, history: History) -> None:
         self.history = history
+        self._state, self._veil = state, Veil(state)
         self.seen: list[Entry] = []
         self._ages: dict[str, int] = {}
-        self._rest = newest_first(history)
+        self._rest = newest_first(state, history, self._veil)
 
     def __iter__(self) -> Iterator[Entry]:
         age = 0
@@ -91,7 +114,7 @@ class Lookback:
             entry = self.get(entry.amends)
         return entry
 
-    def named(self, state: State, word: str, *, batches: bool = False) -> list[Entry]:
+    def named(self, word: str, *, batches: bool = False) -> list[Entry]:
         """The entry that an id or its prefix names, or a batch's entries, newest first."""
         word = fold(TEXT.checked("The id", word))
         ids: dict[str, list[str]] = {}
@@ -102,10 +125,47 @@ class Lookback:
         known = {key: key for key in ids if key.startswith(word)}
         if not known:
             known = {entry.id: entry.id for entry in islice(self, 100)}
-        key = state.match(word, known, "No record has the id", "To see the ids: sat log")
+        key = self._state.match(word, known, "No record has the id", "To see the ids: sat log")
         return [self.get(entry_id) for entry_id in reversed(ids.get(key, [key]))]
 
-    def roll(self, state: State, word: str | None, gm: bool) -> Roll:
+    def find(self, word: str) -> Entry | None:
+        """The entry whose id is this word, or begins with it, if it is too long to be by chance."""
+        word = fold(word)
+        is_id = len(word) >= 4 and any(e.id.startswith(word) for e in self.history.mentioning(word))
+        return self.named(word)[0] if is_id else None
+
+    def visible(self, gm: bool, back_to_start_of: str = "") -> Iterator[Entry]:
+        """The entries that may be shown, as far back as a session's start if one is named."""
+        for entry in self:
+            if shown := entry if gm else self.without_secrets(entry):
+                yield shown
+            starts = isinstance(entry, SessionEntry) and entry.action == "start"
+            if starts and back_to_start_of and entry.session == back_to_start_of:
+                return
+
+    def without_secrets(self, entry: Entry) -> Entry | None:
+        """An entry without the parts of it that tell of a secret, or None if it all does."""
+        if entry.secret:
+            return None
+        secret = {other for other in entry.switches if self._is_secret(other)}
+        changes = [c for c in entry.changes if c.of not in secret and not self._veil.hides(c.place)]
+        if isinstance(entry, UndoEntry) and secret == entry.switches.keys() and secret:
+            return None
+        if isinstance(entry, AdjustEntry | MergeEntry) and entry.changes and not changes:
+            return None
+        if isinstance(entry, ObstacleEntry) and entry.everyone:
+            public = (who for who in entry.everyone if not self._veil.hides(SECRET.of(who)))
+            entry = replace(entry, everyone=tuple(public))
+        return (
+            entry if len(changes) == len(entry.changes) else replace(entry, changes=tuple(changes))
+        )
+
+    def _is_secret(self, entry_id: str) -> bool:
+        with suppress(SatError):
+            return self.get(entry_id).secret
+        return False
+
+    def roll(self, word: str | None, gm: bool) -> Roll:
         """The roll with this id, or else the last one in play."""
         if word is None:
             for entry in self:
@@ -113,7 +173,7 @@ class Lookback:
                     return entry
             secrets = "" if gm else f" For secret ones, the GM can add {option('gm')}."
             raise SatError(f"There is no roll to show. To make one: sat roll -r 3.{secrets}")
-        [entry] = self.named(state, word)
+        [entry] = self.named(word)
         if entry.secret and not gm:
             raise SatError(f"{entry.id} is secret. The GM can add {option('gm')}.")
         if not isinstance(entry, Roll):

@@ -23,13 +23,13 @@ def find(word: str, known: Mapping[str, str], *, prefixes: bool = False) -> str 
     folded = fold(word)
     if folded in known:
         return folded
-    loose = _loose(word)
+    bare = loose(word)
     tests: list[Callable[[str], bool]] = [
         lambda name: fold(name) == folded,
-        lambda name: _loose(name) == loose,
+        lambda name: loose(name) == bare,
     ]
-    if prefixes and loose:
-        tests.append(lambda name: _loose(name).startswith(loose))
+    if prefixes and bare:
+        tests.append(lambda name: loose(name).startswith(bare))
     for test in tests:
         keys = [key for key, name in known.items() if test(key) or test(name)]
         if len(keys) > 1:
@@ -55,15 +55,15 @@ def match(word: str, known: Mapping[str, str], missing: str, remedy: str, *, pre
 
 
 def begun_by(word: str, names: Iterable[str]) -> str | None:
-    loose = _loose(word)
-    return next((name for name in names if loose and _loose(name).startswith(loose)), None)
+    bare = loose(word)
+    return next((name for name in names if bare and loose(name).startswith(bare)), None)
 
 
 def typo_of(word: str, names: Iterable[str]) -> str | None:
     """A name that `word` is only a slip of the fingers away from."""
-    word = _loose(word)
+    word = loose(word)
     for name in names:
-        other = _loose(name)
+        other = loose(name)
         slips = sum(a != b for a, b in zip(word, other, strict=False))
         mistyped = len(word) == len(other) > 2 and (slips == 1 or sorted(word) == sorted(other))
         if mistyped or get_close_matches(word, [other], cutoff=0.8):
@@ -84,7 +84,7 @@ def words_in(name: str) -> list[str]:
     return re.findall(rf"\w[\w{marks}]*", name)
 
 
-def _loose(name: str) -> str:
-    """Without accents, and with hyphens as spaces, so that a name can be typed anywhere."""
+def loose(name: str) -> str:
+    """A name without accents, and with hyphens as spaces, so that a name can be typed anywhere."""
     letters = unicodedata.normalize("NFD", fold(name))
     return re.sub(r"[\u0300-\u036f]", "", letters).replace("-", " ").replace("_", " ")

@@ -11,6 +11,7 @@ from .shapes import DIFFICULTY
 Offer = (
     Literal["characters", "roll words", "attributes", "skills", "ranked", "difficulties"]
     | Literal["setbacks", "held setbacks", "kinds", "tables", "scenes"]
+    | Literal["gear", "favours", "lore", "names"]
 )
 Part = Literal["character", "session", "campaign"]
 Several = str | Sequence[str]
@@ -28,7 +29,8 @@ class Option(NamedTuple):
 
 
 Note = Annotated[str, Option("A few words for the record.", "TEXT", "-m --note")]
-Gm = Annotated[bool, Option("Include secret records.")]
+Gm = Annotated[bool, Option("Include what is secret.")]
+Secret = Annotated[bool, Option("Show it later only with --gm.")]
 _RISK = Option("The Risk, 1 to 5.", "N", "-r --risk")
 _DIFFICULTY = Option(f"{DIFFICULTY.wants}.", "D", "-d --difficulty", "difficulties")
 _SKILL = Option("Risk: the skill that fits.", "SKILL", "-s --skill", "skills", sheet=True)
@@ -37,6 +39,8 @@ _CARRY_FROM = Option("Risk: carry an ally's excess in.", "WHO", offers="characte
 _LEARN = Option("Risk: put a loss's points into this skill.", "SKILL", offers="skills", sheet=True)
 _USE = Option("Obstacle: a trait, skill or connection.", "NAME", "-u --use", "ranked", True, True)
 _ATTRIBUTE = Option("Risk: another attribute.", "NAME", offers="attributes", sheet=True)
+_GEAR = Option("Risk: gear that is an Advantage.", "THING", "", "gear", repeats=True, sheet=True)
+_FAVOUR = Option("Risk: spend a favour as one.", "NAME", "--favor --favour", "favours", True, True)
 _HELPER = Option("Somebody spends a die to help.", "WHO[:HOW]", offers="characters", repeats=True)
 
 
@@ -45,6 +49,8 @@ class RiskOptions(TypedDict, total=False):
     skill: Annotated[str, _SKILL]
     adv: Annotated[Circumstances, Option("Risk: an Advantage, or N.", "WHY|N", repeats=True)]
     dis: Annotated[Circumstances, Option("Risk: a Disadvantage, or N.", "WHY|N", repeats=True)]
+    gear: Annotated[Several, _GEAR]
+    favour: Annotated[Several, _FAVOUR]
     carry: Annotated[bool, _CARRY]
     carry_from: Annotated[Several, _CARRY_FROM]
     learn: Annotated[str, _LEARN]
@@ -100,6 +106,24 @@ class SheetOptions(TypedDict, total=False):
     connections: Annotated[Ranks, Option("A tie's rank.", "NAME=N", "--connection", repeats=True)]
     reward_dice: Annotated[int, Option("Reward dice held.", "N")]
     unspent_points: Annotated[int, Option("Points to spend.", "N")]
+    about: Annotated[str, Option("Who this is, in a few words.", "TEXT")]
+
+
+class NpcOptions(SheetOptions, total=False):
+    secret: Secret
+
+
+class EditOptions(SheetOptions, total=False):
+    npc: Annotated[bool, Option("Make them an NPC, or one of the party.", flags="--npc/--no-npc")]
+
+
+class RecordOptions(TypedDict, total=False):
+    note: Note
+    secret: Secret
+
+
+class GearOptions(RecordOptions, total=False):
+    count: Annotated[int, Option("How many. Default: 1.", "N", "-n --count")]
 
 
 class AdvanceOptions(TypedDict, total=False):

@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 from .changes import CHANGE
 from .entries import BaseEntry, Entry, Roll
-from .shapes import Field, ListOf, OneOf, fields_of
+from .shapes import FORMAT_2, Field, ListOf, OneOf, fields_of
+from .slots import NEWER, SETBACKS, is_secret
 
 CHANGES = ListOf(
     CHANGE,
@@ -74,6 +75,17 @@ def entry_fields(cls: type) -> dict[str, Field]:
     for part in cls.__mro__[: cls.__mro__.index(BaseEntry)]:
         fields |= fields_of(part)
     return fields
+
+
+def format_of(entry: Entry) -> int:
+    """The first format whose readers understand an entry, and keep its secrets."""
+    fields = entry_fields(type(entry))
+    new_fields = any(getattr(entry, key) for key in fields if FORMAT_2 in fields[key].marks)
+    new_values = any(
+        place.has(NEWER) or (place.slot is SETBACKS and (is_secret(old) or is_secret(new)))
+        for place, _, old, new, *_ in entry.changes
+    )
+    return 2 if new_fields or new_values else entry.format
 
 
 def as_stored(entry: Entry) -> dict[str, object]:

@@ -30,6 +30,8 @@ class RollRequest:
         self.skill = self._read("skill", TEXT, "The name")
         self.adv = self._circumstances("adv")
         self.dis = self._circumstances("dis")
+        self.gear = self._texts("gear")
+        self.favours = self._texts("favour")
         self.carry = options.get("carry")
         self.carry_from = self._texts("carry_from")
         self.learn = self._read("learn", TEXT, "The skill's name")
@@ -58,7 +60,7 @@ class RollRequest:
             faces = re.findall("[0-9]" if single_digits else "[0-9]+", str(faces))
         if faces is not None and not faces:
             raise UsageError("The list of faces is empty. Give each die that was thrown.")
-        return [Whole(0, 10**9).checked("A face", face) for face in _items(faces or ())]
+        return [Whole(0, 10**9).checked("A face", face) for face in as_list(faces or ())]
 
     def _read(self, name: str, shape: Shape[T], what: str = "") -> T | None:
         return shape.checked(what or option(name), self._raw[name]) if name in self.given else None
@@ -66,14 +68,14 @@ class RollRequest:
     def _texts(self, name: str) -> list[str] | None:
         if name not in self.given:
             return None
-        return [TEXT.checked(option(name), item) for item in _items(self._raw[name]) if item != ""]
+        return [TEXT.checked(option(name), item) for item in as_list(self._raw[name]) if item != ""]
 
     def _circumstances(self, name: str) -> tuple[int, tuple[str, ...]] | None:
         """How many Advantages or Disadvantages there are, and the reasons among them."""
         if name not in self.given:
             return None
         number, reasons = 0, []
-        for item in _items(self._raw[name]):
+        for item in as_list(self._raw[name]):
             if re.fullmatch(r"\s*[-+]?[\d.]+\s*", str(item)):
                 number += COUNT.checked(option(name), item)
             elif item != "":
@@ -95,5 +97,5 @@ def _check_together(options: RequestOptions) -> None:
         raise UsageError(f"{seed} is empty. Give it some text, or leave it out for fresh dice.")
 
 
-def _items(value: object) -> Sequence[object]:
+def as_list(value: object) -> Sequence[object]:
     return value if isinstance(value, Sequence) and not isinstance(value, str) else [value]

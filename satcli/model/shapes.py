@@ -12,7 +12,7 @@ from .names import fold
 from .phrases import listing
 
 T = TypeVar("T")
-SEARCHED = "searched"
+SEARCHED, FORMAT_2 = "searched", "format 2"
 
 
 class Mismatch(Exception):
@@ -47,7 +47,7 @@ class Field(NamedTuple):
 
     shape: Shape[Any]
     about: str = ""
-    searched: bool = False
+    marks: tuple[str, ...] = ()
 
 
 Fields = Mapping[str, Field]
@@ -206,7 +206,7 @@ NUMBER = Whole(-(2**63), 2**63 - 1, "a whole number")
 def fields_of(cls: type) -> dict[str, Field]:
     """The fields that a class itself declares as `Annotated[type, shape]`."""
     notes = {key: getattr(hint, "__metadata__", ()) for key, hint in cls.__annotations__.items()}
-    return {key: Field(note[0], searched=SEARCHED in note) for key, note in notes.items() if note}
+    return {key: Field(note[0], marks=note[1:]) for key, note in notes.items() if note}
 
 
 def read_table(table: object, fields: Fields, required: Names) -> dict[str, Any]:

@@ -25,10 +25,11 @@ class Habit(Enum):
     PASSING = auto()  # Play moves on from it: of two branches that did, theirs stands.
     IDENTITY = auto()  # Another value makes the whole section another, to be merged as one.
     NAMED = auto()  # A table of names, each of which is there even at zero.
+    NEWER = auto()  # Came with format 2, so a file of format 1 may use its key for anything.
     SHOWN = auto()  # Written even at zero, so that the file shows what there is to edit.
 
 
-COUNTER, LENIENT, RESETS, PRICED, FLEETING, PASSING, IDENTITY, NAMED, SHOWN = Habit
+COUNTER, LENIENT, RESETS, PRICED, FLEETING, PASSING, IDENTITY, NAMED, NEWER, SHOWN = Habit
 SECTIONS: dict[str, dict[str, "Slot[Any]"]] = {}
 """Every slot, by the keys that it has in the file."""
 
@@ -69,6 +70,13 @@ class Place(NamedTuple, Generic[T]):
 class Setback(NamedTuple):
     penalty: Annotated[int, shapes.PENALTY] = 0  # Dice lost on obstacles; Disadvantages on Risks.
     note: Annotated[str, TEXT] = ""  # How it came about.
+    secret: Annotated[bool, FLAG] = False  # Shown only with `--gm`.
+
+
+class Lore(NamedTuple):
+    kind: Annotated[str, TEXT] = ""  # Any word, such as place, clue or faction.
+    text: Annotated[str, TEXT] = ""  # What there is to know.
+    secret: Annotated[bool, FLAG] = False  # Shown only with `--gm`.
 
 
 AnyPlace = Place[Any]
@@ -90,6 +98,14 @@ TRAITS = Slot("characters.traits", RANK, "Each trait's rank.", NAMED)
 CONNECTIONS = Slot("characters.connections", RANK, "Each connection's rank.", NAMED)
 SETBACKS = Slot("characters.setbacks", Group(Setback), "Each setback's penalty and note.", NAMED)
 RANKED = (SKILLS, TRAITS, CONNECTIONS)
+NPC = Slot("characters.npc", FLAG, "One of the GM's people, and not in the party.", NEWER)
+AWAY = Slot("characters.away", FLAG, "Missing an evening.", NEWER)
+SECRET = Slot("characters.secret", FLAG, "Shown only with `--gm`.", NEWER)
+ABOUT = Slot("characters.about", TEXT, "Who this is, in a few words.", NEWER)
+GEAR = Slot("characters.gear", COUNT, "How many of each thing.", NAMED, COUNTER, NEWER)
+FAVOURS = Slot("characters.favours", COUNT, "How many each owes.", NAMED, COUNTER, NEWER)
+
+LORE = Slot("lore", Group(Lore), "Places, clues, factions and the like, by name.", NAMED, NEWER)
 
 BOWL = Slot("bowl.dice", COUNT, "Reward dice in the bowl.", COUNTER, SHOWN).of()
 
@@ -113,12 +129,19 @@ UNKNOWN.shape.empty = None
 def place_at(path: Path) -> AnyPlace | None:
     """None for a path that this version does not know."""
     match path:
-        case (section, who, key, *name) if section == SHEETS:
+        case (section, who, key, *named) if section == SHEETS:
             slot = SECTIONS[SHEETS].get(key)
-            return slot.of(who, *name) if slot and len(name) == (NAMED in slot.habits) else None
+            return slot.of(who, *named) if slot and len(named) == (NAMED in slot.habits) else None
+        case (LORE.section, name):
+            return LORE.of(name=name)
         case (section, key) if section != SHEETS and key in SECTIONS.get(section, ()):
             return SECTIONS[section][key].of()
     return None
+
+
+def is_secret(value: object) -> bool:
+    """Whether a sheet's flag, a setback or a piece of lore says that it is secret."""
+    return value.secret if isinstance(value, Setback | Lore) else value is True
 
 
 def section_of(place: AnyPlace) -> list[AnyPlace]:

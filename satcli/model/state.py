@@ -1,12 +1,12 @@
 """The present: everything at the top of the file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from ..errors import SatError
+from ..errors import SatError, option
 from ..rules.house import PUBLISHED, HouseRules
 from ..rules.progression import Skill, skill_from
 from ..rules.tables import Table, situation_table
@@ -40,6 +40,16 @@ class Sheet(NamedTuple):
     traits: Mapping[str, int]
     connections: Mapping[str, int]
     setbacks: Mapping[str, Mapping[str, Any]]
+    npc: bool
+    away: bool
+    secret: bool
+    about: str
+    gear: Mapping[str, int]
+    favours: Mapping[str, int]
+
+    @property
+    def is_in_party(self) -> bool:
+        return not (self.npc or self.away or self.retired or "dead" in self.setbacks)
 
 
 class Scene(NamedTuple):
@@ -90,6 +100,7 @@ class State(Struct, frozen=True, dict=True):
     """`values` is what records change. The rest is written by hand."""
 
     values: Values = {}
+    format: int = 1
     name: str = ""
     rules: HouseRules = PUBLISHED
     scenes: Prepared[Scene] = Prepared("scenes")
@@ -98,6 +109,8 @@ class State(Struct, frozen=True, dict=True):
     labels: Mapping[AnyPlace, str] = {}  # Names as they were typed.
     unknown: Mapping[Path, object] = {}  # The keys that satcli has no use for.
     may_abbreviate: Callable[[str], bool] = lambda word: True  # Whether a prefix will do.
+    gm: bool = False  # Secrets may be put into words.
+    filtered: bool = False  # Secrets have been taken out.
 
     def after(self, changes: Iterable[Change]) -> "State":
         changes = list(changes)
@@ -128,6 +141,34 @@ class State(Struct, frozen=True, dict=True):
         return {place.who: self.get(place) for place in self.values if place.slot is slots.NAME}
 
     @cached_property
+    def public_characters(self) -> dict[str, str]:
+        return {w: name for w, name in self.characters.items() if not self.get(slots.SECRET.of(w))}
+
+    @cached_property
+    def lore_names(self) -> dict[str, str]:
+        return self.labels_of("", slots.LORE)
+
+    @cached_property
+    def _secret_names(self) -> set[str]:
+        lore = {k: v for k, v in self.lore_names.items() if self.get(slots.LORE.of(name=k)).secret}
+        sheets = {k: v for k, v in self.characters.items() if k not in self.public_characters}
+        return {
+            names.loose(name) for own in (lore, sheets) for pair in own.items() for name in pair
+        }
+
+    @property
+    def has_secrets(self) -> bool:
+        return any(map(self.hides, self.values))
+
+    def hides(self, place: AnyPlace) -> bool:
+        """Whether a value is secret, is on a secret sheet, or is a favour from a secret."""
+        if place.who and slots.SECRET.of(place.who) in self.values:
+            return True
+        if place.slot is slots.FAVOURS:
+            return names.loose(place.name) in self._secret_names
+        return bool(place.name) and slots.is_secret(self.values.get(place))
+
+    @cached_property
     def _named_places(self) -> dict[str, list[AnyPlace]]:
         by_owner: dict[str, list[AnyPlace]] = {}
         for place in self.values:
@@ -142,7 +183,7 @@ class State(Struct, frozen=True, dict=True):
         return self.labels.get(place, place.name)
 
     def held(self, who: str, slot: Slot[T]) -> dict[str, T]:
-        """The values of a character's skills, traits, connections or setbacks, by key."""
+        """The values in one of a sheet's tables of names, such as its skills, by key."""
         return {p.name: self.get(p) for p in self._named_places.get(who, ()) if p.slot is slot}
 
     def labels_of(self, who: str, *among: Slot[Any]) -> dict[str, str]:
@@ -157,24 +198,58 @@ class State(Struct, frozen=True, dict=True):
         sheet, price = Sheet(who, **parts), self.rules.points_per_level
         return sheet._replace(
             skills={k: skill_from(v, price) for k, v in self.held(who, slots.SKILLS).items()},
-            setbacks={k: v._asdict() for k, v in self.held(who, slots.SETBACKS).items()},
+            setbacks={
+                key: {"penalty": penalty, "note": note} | ({"secret": True} if secret else {})
+                for key, (penalty, note, secret) in self.held(who, slots.SETBACKS).items()
+            },
         )
 
     def sheets(self) -> list[Sheet]:
         return [self.sheet(who) for who in self.characters]
 
-    def party(self) -> list[Sheet]:
-        return [sheet for sheet in self.sheets() if not sheet.retired]
+    def roster(self) -> list[Sheet]:
+        """The players' characters who have not retired, whether or not they can play tonight."""
+        return [sheet for sheet in self.sheets() if not (sheet.npc or sheet.retired)]
 
-    def match(self, word: str, known: Mapping[str, str], missing: str, remedy: str) -> str:
+    def party(self) -> list[Sheet]:
+        return [sheet for sheet in self.sheets() if sheet.is_in_party]
+
+    def match(
+        self,
+        word: str,
+        known: Mapping[str, str],
+        missing: str,
+        remedy: str,
+        secret: Collection[str] = (),
+    ) -> str:
+        """The key that a word names. One that is `secret` has to be typed in full to be found."""
         word = TEXT.checked("The name", word)
+        if secret and not self.gm:
+            hidden = {key: known[key] for key in secret}
+            known = {key: name for key, name in known.items() if key not in hidden}
+            if not names.find(word, known) and (key := names.find(word, hidden)):
+                return key
+        if self.filtered and self.format > 1:
+            remedy = f"If it is secret, the GM can add {option('gm')}. {remedy}"
         return names.match(word, known, missing, remedy, prefixes=self.may_abbreviate(word))
 
     def character(self, word: str) -> Sheet:
-        known = self.characters
-        others = f"There is {listing(known.values())}. " if 0 < len(known) < 9 else ""
+        public = self.public_characters
+        others = f"There is {listing(public.values())}. " if 0 < len(public) < 9 else ""
         remedy = f"{others}To add one: sat char add {quoted(str(word))}"
-        return self.sheet(self.match(word, known, "No character named", remedy))
+        secret = self.characters.keys() - public.keys()
+        return self.sheet(self.match(word, self.characters, "No character named", remedy, secret))
+
+    def key_on_sheet(self, who: str, word: str, lacks: str, remedy: str, *among: Slot[Any]) -> str:
+        """The key of a skill, setback or the like. The error says that the character `lacks` it."""
+        known, public = self.labels_of(who, *among), self.public_labels(who, *among)
+        remedy = f"There is {listing(public.values())}. {remedy}" if public else remedy
+        missing = f"{self.name_of(who)} has {lacks}"
+        return self.match(word, known, missing, remedy.strip(), known.keys() - public.keys())
+
+    def public_labels(self, who: str, *among: Slot[Any]) -> dict[str, str]:
+        places = (place for place in self._named_places.get(who, ()) if place.slot in among)
+        return {place.name: self.label(place) for place in places if not self.hides(place)}
 
     def key_in(self, things: Prepared[T], word: str) -> str:
         known = things.names

@@ -11,6 +11,11 @@ from .state import State
 _CALLED: dict[object, str] = {
     slots.OWES_ROLL: "owed roll",
     slots.RETIRED: "retirement",
+    slots.NPC: "being an NPC",
+    slots.AWAY: "absence",
+    slots.SECRET: "secrecy",
+    slots.ABOUT: "description",
+    slots.FAVOURS: "favour from",
     slots.NEEDS.slot: "need",
     slots.LOST.slot: "Lost Cause",
     **{slot: key.upper() for key, slot in slots.RATINGS.items()},
@@ -22,6 +27,10 @@ def what_is(state: State, place: AnyPlace) -> str:
     slot = place.slot
     if slot is slots.UNKNOWN:
         return place.name
+    if state.hides(place) and not state.gm:
+        return "the secret value"
+    if slot is slots.LORE:
+        return f"the lore {state.label(place)}"
     thing = _CALLED.get(slot, slot.key.replace("_", " "))
     if place.has(NAMED):
         thing = f"{thing.removesuffix('s')} {state.label(place)}"
@@ -30,6 +39,8 @@ def what_is(state: State, place: AnyPlace) -> str:
 
 
 def how_much(state: State, place: AnyPlace, value: object) -> str:
+    if not state.gm and (state.hides(place) or (place.name and slots.is_secret(value))):
+        return "something secret"
     if value is None and not (place.has(NAMED) or place.has(PASSING)):
         value = place.slot.shape.empty
     match value:
@@ -43,7 +54,10 @@ def how_much(state: State, place: AnyPlace, value: object) -> str:
         case int() if place == slots.DIFFICULTY:
             return DIFFICULTIES[value]
         case Setback():
-            return f"penalty {value.penalty}"
+            return f"penalty {value.penalty}" + (", secret" if value.secret else "")
+        case slots.Lore():
+            kind = f"{value.kind}: " if value.kind else ""
+            return f'{"secret " if value.secret else ""}{kind}"{value.text}"'
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 

@@ -6,6 +6,7 @@ from ..errors import SatError
 from ..model import Sheet, State, fold, quoted, reward_dice
 from ..model.changes import Change, adding
 from ..model.entries import BowlEntry, replace
+from ..model.secrets import seen_by
 from ..model.shapes import COUNT, TEXT, Whole
 from ..model.slots import BOWL, REWARD_DICE
 
@@ -23,6 +24,10 @@ def remove(state: State, count: int, note: str) -> BowlEntry:
 
 def give(state: State, word: str, by: str, note: str) -> BowlEntry:
     sheet, giver = state.character(word), state.character(by)
+    for npc in (one for one in (sheet, giver) if one.npc):
+        raise SatError(
+            f"{npc.name} is an NPC, and the bowl is the players'. Name one of the party."
+        )
     check_other_player(giver, sheet, "give a die to")
     if not state.get(BOWL):
         raise SatError("The bowl is empty. The GM can put a die in: sat bowl add")
@@ -44,8 +49,10 @@ def check_other_player(one: Sheet, other: Sheet, deed: str) -> None:
 
 
 def how_to_get_a_die(state: State, who: str) -> str:
+    if state.sheet(who).npc:
+        return "NPCs get none from the bowl. Roll without it."
     giver = "WHO"
-    for other in reversed(state.party()):
+    for other in reversed(seen_by(state, gm=False).party()):
         with suppress(SatError):
             check_other_player(other, state.sheet(who), "give a die to")
             giver = quoted(other.key)

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from ..model import Change, Values
 from ..model import entries as e
-from . import bowl, setbacks, skills
+from . import bowl, favours, gear, secrets, setbacks, skills
 from .rolling import game_of
 
 
@@ -21,9 +21,15 @@ def effects(entry: e.Entry, before: Values) -> list[Change] | None:
             return bowl.effects(entry)
         case e.SetbackEntry():
             return setbacks.effects(entry, before)
+        case e.GearEntry():
+            return gear.effects(entry)
+        case e.FavourEntry():
+            return favours.effects(entry)
+        case e.HideEntry():
+            return secrets.effects(entry, before)
         case e.NoteEntry() | e.UndoEntry():
             return []
-        case e.CharEntry() | e.SceneEntry() | e.SessionEntry():
+        case e.CharEntry() | e.SceneEntry() | e.SessionEntry() | e.LoreEntry() | e.RevealEntry():
             return None
         case e.AdjustEntry() | e.MergeEntry() | e.UnknownEntry():
             return None

@@ -98,7 +98,7 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
             roll,
             result="" if d8 and text == rule.SITUATION_TEXTS[d8] else text,
             in_scene=bool(roll.who) and same_scene and state.scene.is_open,
-            everyone=tuple(s.key for s in facing if not sheets.is_dead(s) and s.key not in excused),
+            everyone=tuple(s.key for s in facing if s.key not in excused),
         )
         settled = set(map(OWES_ROLL.of, excused))
         before = {place: value for place, value in state.values.items() if place not in settled}

@@ -31,7 +31,15 @@ def party_chances(state: State, request: RollRequest) -> list[list[Chance]]:
     party = [sheet.key for sheet in state.party()]
     if not party:
         raise SatError("There is no party yet. To add a character: sat char add NAME")
-    for name in request.given.keys() & {"spend", "helper", "carry", "carry_from", "learn"}:
+    for name in request.given.keys() & {
+        "spend",
+        "helper",
+        "carry",
+        "carry_from",
+        "learn",
+        "gear",
+        "favour",
+    }:
         raise UsageError(f"{option(name)} is for one character. Leave out {option('party')}.")
 
     def keys(words: Sequence[str], *among: Slot[int]) -> list[str]:

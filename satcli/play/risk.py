@@ -1,21 +1,23 @@
 """The Risk roll at the table: from a sheet to the dice, and from the dice to points and excess."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Self
 
 from ..errors import SatError, UsageError, option
-from ..model import RollRequest, State
+from ..model import RollRequest, State, fold
 from ..model.changes import Change, adding
 from ..model.entries import Choices, RiskEntry, replace
 from ..model.history import blocked
 from ..model.options import ContestOptions, NewRollOptions, RiskOptions, declared
-from ..model.slots import EXCESS, RATINGS, SKILLS, UNSPENT, AnyPlace, Values
+from ..model.slots import EXCESS, FAVOURS, GEAR, RATINGS, SKILLS, UNSPENT, AnyPlace, Values
+from ..model.wording import capitalised, what_is
 from ..rules import risk as rule
 from ..rules.limits import POOL_DICE
 from ..rules.odds import Odds, risk_odds
 from ..rules.stream import Faces
-from . import sheets, skills
+from . import favours, gear, sheets, skills
 from .contest import ContestGame, Shortfall
 from .game import given_or
 
@@ -28,7 +30,8 @@ class RiskGame(ContestGame[RiskEntry]):
     @property
     def terms(self) -> rule.RiskRoll:
         roll = self.roll
-        adv, dis = roll.adv + sum(roll.carried.values()) + roll.reward_dice, roll.dis + roll.penalty
+        bargains = len(roll.gear) + len(roll.favours) + sum(roll.carried.values())
+        adv, dis = roll.adv + bargains + roll.reward_dice, roll.dis + roll.penalty
         return rule.RiskRoll(roll.risk, roll.rating, roll.level, adv, dis, roll.rules)
 
     @property
@@ -44,7 +47,8 @@ class RiskGame(ContestGame[RiskEntry]):
         return UsageError(f"What is the Risk? Add {risk} with a number from 1 to 5.{others}")
 
     def odds(self) -> Odds:
-        return risk_odds(self.terms)
+        odds = risk_odds(self.terms)
+        return odds._replace(points=0 * odds.points) if self.roll.npc else odds
 
     def odds_with_one_more(self) -> dict[str, Odds]:
         terms = self.terms
@@ -68,6 +72,15 @@ class RiskGame(ContestGame[RiskEntry]):
         if who and request.skill is not None:
             key = request.skill and skills.known_skill(state, who, request.skill)
             roll = replace(roll, skill=key, level=skills.reached(state, who, key).level)
+        if who and request.gear is not None:
+            roll = replace(roll, gear=tuple(gear.held(state, who, word) for word in request.gear))
+        if who and request.favours is not None:
+            roll = replace(
+                roll, favours=tuple(favours.owed(state, who, w) for w in request.favours)
+            )
+        if roll.npc and request.learn:
+            remedy = f"Leave out {option('learn')}."
+            raise UsageError(f"{state.name_of(who)} is an NPC, and earns no points. {remedy}")
         if who and request.learn is not None:
             learn = request.learn and skills.skill_to_learn(state, who, request.learn, request.new)
             roll = replace(roll, learn=learn)
@@ -75,6 +88,15 @@ class RiskGame(ContestGame[RiskEntry]):
 
     def check_needs(self, state: State) -> None:
         super().check_needs(state)
+        roll = self.roll
+        # Gear that was lost after a roll does not stand in the way of correcting it.
+        for slot, used in ((GEAR, () if roll.amends else roll.gear), (FAVOURS, roll.favours)):
+            for name, count in Counter(used).items():
+                if (has := state.get(slot.of(roll.who, fold(name)))) < count:
+                    what = what_is(state, slot.of(roll.who, fold(name)))
+                    raise Shortfall(
+                        f"{capitalised(what)} comes to {has}, not {count}.", "Use no more."
+                    )
         for who, excess in self.roll.carried.items():
             lapsed = who == self.roll.who and self.roll.excess_lapsed
             if state.get(EXCESS.of(who)) != excess and not lapsed:
@@ -95,6 +117,7 @@ class RiskGame(ContestGame[RiskEntry]):
             by_hand = ask or any(self.roll.choices)
             result = rule.play_risk(self.terms, faces, choose if by_hand else rule.automatic)
         self.steps, dice, successes, won, excess, points = result
+        points = 0 if self.roll.npc else points
         roll = replace(self.roll, choices=Choices(*map(tuple, picks.values())), dice=tuple(dice))
         self.roll = replace(roll, successes=successes, won=won, excess=excess, points=points)
 
@@ -110,6 +133,7 @@ class RiskGame(ContestGame[RiskEntry]):
     def effects(self, before: Values) -> list[Change]:
         roll, who = self.roll, self.roll.who
         changes = super().effects(before)
+        changes += [c for name in roll.favours for c in adding(FAVOURS.of(who, name), -1)]
         allies = (ally for ally in roll.carried if ally != who)
         changes += [Change(EXCESS.of(ally), old=roll.carried[ally]) for ally in allies]
         if not who:

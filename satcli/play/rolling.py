@@ -7,7 +7,7 @@ from typing import assert_never
 from ..errors import SatError, UsageError, option
 from ..model import RollRequest, State, names, quoted
 from ..model.entries import DiceEntry, Entry, ObstacleEntry, RiskEntry, Roll, TableEntry
-from ..model.slots import SETBACKS
+from ..model.slots import NPC, SETBACKS
 from ..rules import notation
 from ..rules.risk import ATTRIBUTES
 from . import sheets
@@ -77,12 +77,14 @@ def _contest(state: State, who: str, request: RollRequest) -> AnyContest:
     if obstacle or (not risk and (scene.difficulty or (who and not scene.risk))):
         roll = ObstacleEntry(who=who, rules=rules, penalty=penalty, difficulty=scene.difficulty)
         return ObstacleGame(roll)
-    return RiskGame(RiskEntry(who=who, rules=rules, penalty=penalty, risk=scene.risk))
+    npc = state.get(NPC.of(who))
+    return RiskGame(RiskEntry(who=who, rules=rules, penalty=penalty, risk=scene.risk, npc=npc))
 
 
 def _check_not_mistaken(state: State, word: str) -> None:
     """Refuse a first word that is no character's, but has another meaning."""
-    if names.find(word, state.characters, prefixes=state.may_abbreviate(word)):
+    public, prefixes = state.public_characters, state.may_abbreviate(word)
+    if names.find(word, state.characters) or names.find(word, public, prefixes=prefixes):
         return
     if names.fold(word) in state.tables.names:
         raise SatError(f'"{word}" is a table. To roll on it: sat table roll {quoted(word)}')

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..errors import SatError, option
 from ..model import State, counted
 from ..model.changes import setting
-from ..model.entries import Entry, Roll, SessionEntry
-from ..model.history import History, Lookback, newest_first
+from ..model.entries import HideEntry, Roll, SessionEntry
+from ..model.history import History, Lookback
 from ..model.shapes import COUNT, TEXT
 from ..model.slots import SESSION, SESSION_TITLE
 
@@ -36,35 +36,39 @@ def end(state: State) -> SessionEntry:
     return SessionEntry(action="end", title=state.get(SESSION_TITLE), changes=tuple(changes))
 
 
-def by_id(history: History, *, ends: bool = False) -> dict[str, Session]:
+def by_id(
+    history: History, state: State, *, ends: bool = False, gm: bool = False
+) -> dict[str, Session]:
     """The sessions, numbered by where they start in the file. `ends` fills in `ended`."""
     # Starting or ending a session changes `session.id`, and so does undoing either.
     entries = list(history.mentioning("session.id", "start", "undo", "end" if ends else "start"))
     in_play = {other: on for entry in entries for other, on in entry.switches.items()}
+    hidden = _hidden(history) if state.format > 1 and not gm else set()
     found: dict[str, Session] = {}
     for entry in entries:
         key = entry.session
         if not isinstance(entry, SessionEntry) or not in_play.get(entry.id, True):
             continue
         if entry.action == "start":
-            found.setdefault(key, Session(len(found) + 1, key, entry.title, entry.at))
+            title = "" if entry.id in hidden else entry.title
+            found.setdefault(key, Session(len(found) + 1, key, title, entry.at))
         elif key in found:
             found[key] = found[key]._replace(ended=entry.at)
     return found
 
 
-def numbered(history: History, number: int) -> Session:
-    known = list(by_id(history).values())
-    number = COUNT.checked(option("session"), number)
+def numbered(state: State, history: History, given: object) -> Session:
+    known = list(by_id(history, state, gm=True).values())
+    number = COUNT.checked(option("session"), given)
     if not 1 <= number <= len(known):
         problem = f"There is no session {number}: the campaign has {counted(len(known), 'session')}"
         raise SatError(f"{problem}. To see them: sat session list")
     return known[number - 1]
 
 
-def of_amendments(history: History) -> dict[str, str]:
+def of_amendments(state: State, history: History) -> dict[str, str]:
     """The session of each amendment's roll. Version 1.0 stored that of the amending instead."""
-    lookback = Lookback(history)
+    lookback = Lookback(state, history)
     amendments = (e for e in history.mentioning("amends") if isinstance(e, Roll) and e.amends)
     found = {}
     for amendment in amendments:
@@ -73,12 +77,10 @@ def of_amendments(history: History) -> dict[str, str]:
     return found
 
 
-def entries_in(history: History, session: str, gm: bool) -> list[Entry]:
-    """One session's entries, read no further back than its start."""
-    found = []
-    for entry in newest_first(history):
-        if entry.session == session and (gm or not entry.secret):
-            found.append(entry)
-            if isinstance(entry, SessionEntry) and entry.action == "start":
-                break
-    return found[::-1]
+def _hidden(history: History) -> set[str]:
+    """The ids of the records that were hidden, found without reading all that lies between."""
+    turns = [e for e in history.mentioning("record", "hide", "reveal") if e.names_records]
+    switches = (e.switches for e in history.mentioning("undo")) if turns else ()
+    in_play = {other: on for own in switches for other, on in own.items()}
+    last = {other: e for e in turns if in_play.get(e.id, True) for other in e.names_records}
+    return {other for other, turn in last.items() if isinstance(turn, HideEntry)}

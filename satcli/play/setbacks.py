@@ -1,29 +1,30 @@
 """Naming, lifting and waiving setbacks."""
 
 from ..errors import SatError, option
-from ..model import State, fold, listing, quoted
+from ..model import State, fold, quoted
 from ..model.changes import Change, adding, replacing
 from ..model.entries import SetbackEntry, replace
 from ..model.shapes import PENALTY, TEXT, checked_name
 from ..model.slots import SETBACKS, SETBACKS_OWED, Setback, Values
 
 
-def add(state: State, word: str, kind: str, penalty: int | None, note: str) -> SetbackEntry:
-    """Naming a setback that the character has already rewrites it."""
+def add(
+    state: State, word: str, kind: str, penalty: int | None, note: str, secret: bool
+) -> SetbackEntry:
+    """Naming a setback that the character has already rewrites it, and keeps it secret if it is."""
     sheet, kind = state.character(word), checked_name("The setback's name", kind)
-    if penalty is None:
-        penalty = state.get(SETBACKS.of(sheet.key, fold(kind))).penalty
-    penalty, owed = PENALTY.checked(option("penalty"), penalty), sheet.setbacks_owed > 0
+    old, owed = state.get(SETBACKS.of(sheet.key, fold(kind))), sheet.setbacks_owed > 0
+    penalty = old.penalty if penalty is None else PENALTY.checked(option("penalty"), penalty)
     entry = SetbackEntry(action="add", who=sheet.key, setback=kind, penalty=penalty, owed=owed)
-    return _finished(state, entry, note)
+    return _finished(state, replace(entry, hidden=bool(secret) or old.secret), note)
 
 
 def clear(state: State, word: str, kind: str, note: str) -> SetbackEntry:
     sheet = state.character(word)
-    held = state.labels_of(sheet.key, SETBACKS)
-    remedy = f"There is {listing(held.values())}." if held else "There is none to clear."
-    key = state.match(kind, held, f"{sheet.name} has no setback named", remedy)
-    return _finished(state, SetbackEntry(action="clear", who=sheet.key, setback=held[key]), note)
+    remedy = "" if state.public_labels(sheet.key, SETBACKS) else "There is none to clear."
+    key = state.key_on_sheet(sheet.key, kind, "no setback named", remedy, SETBACKS)
+    kind = state.label(SETBACKS.of(sheet.key, key))
+    return _finished(state, SetbackEntry(action="clear", who=sheet.key, setback=kind), note)
 
 
 def waive(state: State, word: str, note: str) -> SetbackEntry:
@@ -38,7 +39,7 @@ def effects(entry: SetbackEntry, before: Values) -> list[Change]:
     changes = adding(SETBACKS_OWED.of(entry.who), -entry.owed)
     if entry.action == "waive":
         return changes
-    setback = Setback(entry.penalty, entry.note) if entry.action == "add" else None
+    setback = Setback(entry.penalty, entry.note, entry.hidden) if entry.action == "add" else None
     return [*changes, replacing(before, SETBACKS.of(entry.who, entry.setback), setback)]
 
 

@@ -3,35 +3,37 @@
 from collections.abc import Iterable, Mapping
 
 from ..errors import SatError, UsageError, option
-from ..model import Sheet, State, fold, listing, names, quoted
+from ..model import Sheet, State, fold, names, quoted
 from ..model.changes import Change, setting
 from ..model.entries import CharEntry
-from ..model.options import SheetOptions
+from ..model.options import EditOptions
 from ..model.shapes import RANK, checked_name
-from ..model.slots import NAME, RANKED, RETIRED, SECTIONS, SHEETS, SKILLS, Slot
+from ..model.slots import AWAY, NAME, RANKED, RETIRED, SECRET, SECTIONS, SHEETS, SKILLS, Slot
 from ..rules.notation import is_notation
 from ..rules.risk import ATTRIBUTES
 
 
-def add(state: State, name: str, options: SheetOptions) -> CharEntry:
-    name = _free_name(state, name)
-    stem = "-".join(names.words_in(fold(name))) or fold(name)
-    stem = fold(name) if is_notation(stem) else stem
-    who, number = stem, 1
-    while who in state.characters or who in state.macros.names or is_notation(who):
-        number += 1
-        who = f"{stem}_{number}"
+def add(state: State, name: str, options: Mapping[str, object]) -> CharEntry:
+    name = free_name(state, name)
+    who = new_key(state, name)
     changes = setting(state.values, NAME.of(who), name) + _edits(state, who, options)
     return CharEntry(action="add", who=who, changes=tuple(changes))
 
 
-def edit(state: State, word: str, options: SheetOptions, drop: Iterable[str]) -> CharEntry:
+def edit(state: State, word: str, options: EditOptions, drop: Iterable[str]) -> CharEntry:
     who = state.character(word).key
     changes = []
     for key in dict.fromkeys(ranked_key(state, who, name) for name in drop):
         for slot in RANKED:
             changes += setting(state.values, slot.of(who, state.label(slot.of(who, key))), None)
     changes += _edits(state.after(changes), who, options)
+    if options.get("npc"):
+        # These say why somebody is out of the party, which an NPC is anyway.
+        changes += [
+            c for slot in (RETIRED, AWAY) for c in setting(state.values, slot.of(who), None)
+        ]
+    elif "npc" in options and state.get(SECRET.of(who)):
+        raise SatError(f"A secret NPC cannot join the party. First: sat reveal {quoted(who)}")
     if not (options or changes):
         example = f"sat char set {quoted(who)} {option('fin', '2')}"
         raise UsageError(f"Say what to change, as in: {example}")
@@ -40,7 +42,7 @@ def edit(state: State, word: str, options: SheetOptions, drop: Iterable[str]) ->
 
 def rename(state: State, word: str, name: str) -> CharEntry:
     who = state.character(word).key
-    changes = setting(state.values, NAME.of(who), _free_name(state, name, who))
+    changes = setting(state.values, NAME.of(who), free_name(state, name, who))
     return CharEntry(action="rename", who=who, changes=tuple(changes))
 
 
@@ -57,17 +59,35 @@ def retire(state: State, word: str, back: bool) -> CharEntry:
     return CharEntry(action="return" if back else "retire", who=sheet.key, changes=tuple(changes))
 
 
-def is_dead(sheet: Sheet) -> bool:
-    return "dead" in sheet.setbacks
+def away(state: State, word: str, back: bool) -> CharEntry:
+    sheet = state.character(word)
+    if not back and (sheet.npc or sheet.retired):
+        raise SatError(f"{sheet.name} is not in the party, so cannot be away from it.")
+    changes = setting(state.values, AWAY.of(sheet.key), not back)
+    if not changes:
+        remedy = f"When they are back: sat char away {quoted(sheet.key)} --back"
+        problem = (
+            "is not away, so there is nothing to do." if back else f"is away already. {remedy}"
+        )
+        raise SatError(f"{sheet.name} {problem}")
+    return CharEntry(action="back" if back else "away", who=sheet.key, changes=tuple(changes))
+
+
+def new_key(state: State, name: str) -> str:
+    stem = "-".join(names.words_in(fold(name))) or fold(name)
+    stem = fold(name) if is_notation(stem) else stem
+    who, number = stem, 1
+    while who in state.characters or who in state.macros.names or is_notation(who):
+        number += 1
+        who = f"{stem}_{number}"
+    return who
 
 
 def ranked_key(state: State, who: str, word: str) -> str:
     """The key of one of a character's skills, traits or connections."""
-    known = state.labels_of(who, *RANKED)
     to_add = f"To add one: sat char set {quoted(who)} --trait {quoted(f'{word}')}=1"
-    missing = f"{state.name_of(who)} has no trait, skill or connection named"
-    remedy = f"There is {listing(known.values())}." if known else to_add
-    return state.match(word, known, missing, remedy)
+    remedy = "" if state.public_labels(who, *RANKED) else to_add
+    return state.key_on_sheet(who, word, "no trait, skill or connection named", remedy, *RANKED)
 
 
 def rank_of(sheet: Sheet, key: str) -> int:
@@ -98,7 +118,7 @@ def check_unambiguous(state: State, who: str, slot: Slot[int], name: str) -> Non
         raise SatError(f'"{name}" is already a {what} on this sheet. Choose another name.')
 
 
-def _free_name(state: State, name: str, owner: str = "") -> str:
+def free_name(state: State, name: str, owner: str = "") -> str:
     """A name that `sat roll` will not take for anything else."""
     name = checked_name("The name", name)
     if is_notation(name):
@@ -107,6 +127,8 @@ def _free_name(state: State, name: str, owner: str = "") -> str:
         raise SatError(f'There is a macro named "{name}". Choose another name.')
     for who, other in state.characters.items():
         if who != owner and fold(name) in (who, fold(other)):
+            if who not in state.public_characters:
+                raise SatError(f'The name "{name}" is taken. Choose another.')
             raise SatError(
                 f'"{name}" already names {other}. Choose another name, or change the sheet with: '
                 f"sat char set {quoted(who)}"
@@ -114,7 +136,7 @@ def _free_name(state: State, name: str, owner: str = "") -> str:
     return name
 
 
-def _edits(state: State, who: str, options: SheetOptions) -> list[Change]:
+def _edits(state: State, who: str, options: Mapping[str, object]) -> list[Change]:
     """Each option has the name of its slot."""
     changes = []
     for key, value in options.items():

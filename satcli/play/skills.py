@@ -1,7 +1,7 @@
 """Putting points into skills."""
 
 from ..errors import SatError, UsageError, option
-from ..model import State, counted, listing, names, quoted
+from ..model import State, counted, names, quoted
 from ..model.changes import Change, adding
 from ..model.entries import AdvanceEntry, RiskEntry, replace
 from ..model.options import AdvanceOptions
@@ -52,10 +52,8 @@ def gained(entry: AdvanceEntry | RiskEntry) -> tuple[str, range]:
 
 
 def known_skill(state: State, who: str, word: str) -> str:
-    known = state.labels_of(who, SKILLS)
-    others = f"There is {listing(known.values())}. " if known else ""
-    remedy = f"{others}To put a loss's points into a new skill, use {option('learn', word)}"
-    return state.match(word, known, f"{state.name_of(who)} has no skill named", remedy)
+    remedy = f"To put a loss's points into a new skill, use {option('learn', word)}"
+    return state.key_on_sheet(who, word, "no skill named", remedy, SKILLS)
 
 
 def skill_to_learn(state: State, who: str, word: str, new: bool) -> str:
@@ -65,7 +63,8 @@ def skill_to_learn(state: State, who: str, word: str, new: bool) -> str:
     key = names.find(word, known)
     if key is not None and (not new or key == names.fold(word)):
         return key
-    meant = names.begun_by(word, known.values()) or names.typo_of(word, known.values())
+    public = state.public_labels(who, SKILLS).values()
+    meant = names.begun_by(word, public) or names.typo_of(word, public)
     if meant and not new:
         raise SatError(
             f'{state.name_of(who)} has no skill "{word}". Did you mean {meant}? '

@@ -22,7 +22,9 @@ def find(given: str | os.PathLike[str] | None = None) -> Path | None:
     named = given or os.environ.get("SAT_CAMPAIGN")
     with explained("look for a campaign in", os.fspath(named or "this folder")):
         if named:
-            return _named(Path(os.path.expanduser(named)), "" if given else " (from SAT_CAMPAIGN)")
+            return named_file(
+                Path(os.path.expanduser(named)), "" if given else " (from SAT_CAMPAIGN)"
+            )
         for depth in range(len(Path.cwd().parents) + 1):
             if found := _within(Path(*[".."] * depth)):
                 return found
@@ -61,7 +63,7 @@ def looks_like_campaign(target: Path, campaign: Path) -> bool:
         return bool(looks_so) or (campaign.exists() and target.samefile(campaign))
 
 
-def _named(path: Path, source: str) -> Path:
+def named_file(path: Path, source: str = "") -> Path:
     found = _within(path) if path.is_dir() else path if path.is_file() else None
     if not found:
         remedy = f"Check the path, or start one: sat init {quoted(str(path))}"

@@ -12,6 +12,9 @@ from warnings import warn
 from ..errors import SatError
 from ..model import Entry, History, Roll, State, replace
 from ..model.changes import impossible
+from ..model.entries import UndoEntry
+from ..model.record import format_of
+from ..model.secrets import Veil
 from ..model.shapes import COUNT, RANK
 from ..model.slots import PRICED, SESSION
 from ..model.wording import capitalised, what_is
@@ -19,13 +22,13 @@ from . import disk
 from .git.unfinished import unfinished_merge
 from .snapshot import Snapshot, load
 from .toml.literals import literal
-from .toml.top import FORMAT
 
 Warn = Callable[[str], None]
 Action = Callable[[State, History], Entry]
 
 _ID_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789"
 _ATTEMPTS = 3
+_UPGRADED = "{} is now in format {}, which satcli 1.0 cannot open. All who share it must upgrade."
 
 
 def new_id() -> str:
@@ -37,7 +40,8 @@ def new_seed() -> str:
 
 
 def new_campaign(name: str) -> bytes:
-    return f"format = {FORMAT}\nname = {literal(name)}\n\n[bowl]\ndice = 0\n".encode()
+    """It starts in format 1, which every version reads."""
+    return f"format = 1\nname = {literal(name)}\n\n[bowl]\ndice = 0\n".encode()
 
 
 def stamped(entry: Entry, state: State, batch: str = "") -> Entry:
@@ -61,7 +65,15 @@ def _applied(state: State, entry: Entry) -> State:
         limit = f"level {RANK.high}" if place.has(PRICED) else f"0 to {COUNT.high:,}"
         what = capitalised(what_is(state, place))
         raise SatError(f"{what} would go past the limit of {limit}. Use a smaller number.")
-    return after
+    for place in touched:
+        for own in (place.path[:n] for n in range(1, len(place.path) + 1)):
+            if own in state.unknown:
+                raise SatError(
+                    f"That would overwrite the file's own {own[-1]}, which satcli cannot read. "
+                    "Rename that key, or write it as the warning says."
+                )
+    format = max(state.format, format_of(entry))
+    return after if format == after.format else replace(after, format=format)
 
 
 class _Draft:
@@ -119,6 +131,10 @@ class Journal:
             draft = self._draft or _Draft(self._load(), "")
             return replace(draft.state, may_abbreviate=self.may_abbreviate), draft
 
+    def read_other(self, path: Path) -> tuple[State, History]:
+        """Another campaign, which is only read. Its names are spelled out in full."""
+        return Journal(path, self._warn).read()
+
     def state(self) -> State:
         return self.read()[0]
 
@@ -153,6 +169,8 @@ class Journal:
         """Put the records in order, and return how many had to move."""
         from .mending import mended
 
+        if self._draft:
+            raise SatError("Mending cannot be part of a transaction. Do it before or after.")
         self.check_writable()
         with self._threads, disk.locked(self.path, self.on_wait):
             snapshot = self._load()
@@ -164,6 +182,9 @@ class Journal:
     def _add(self, draft: _Draft, action: Action) -> Entry:
         entry = stamped(action(*self.read()), draft.state, draft.batch)
         self.latest = draft.state = _applied(draft.state, entry)
+        # What is done in secret stays secret, even once its NPC or lore has been revealed.
+        if not isinstance(entry, UndoEntry) and Veil(draft.state).covers(entry):
+            entry = replace(entry, secret=True)
         draft.entries.append(entry)
         return entry
 
@@ -175,7 +196,10 @@ class Journal:
             if draft.entries:
                 snapshot = draft.snapshot
                 disk.replace(self.path, snapshot.after(draft.state, draft.entries), snapshot.data)
-                for notice in snapshot.notices + unfinished_merge(self.path):
+                notices = snapshot.notices + unfinished_merge(self.path)
+                if draft.state.format > snapshot.state.format:
+                    notices.append(_UPGRADED.format(self.path, draft.state.format))
+                for notice in notices:
                     self._warn(notice)
 
     @contextmanager

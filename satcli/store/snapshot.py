@@ -34,7 +34,7 @@ class Snapshot(NamedTuple):
         return [self.mark, *join(top, self.document.run_bytes(), blocks, self.document.newline)]
 
     def top_saying(self, state: State) -> str:
-        if state.values == self.state.values:
+        if (state.values, state.format) == (self.state.values, self.state.format):
             return self.document.top
         from .toml.editor import Editor
         from .toml.rewrite import rewrite
@@ -52,8 +52,8 @@ def load(name: str, data: bytes, warn: Callable[[str], None], valid_toml: bool =
     top, problems = salvage(document.top)
     if key := newer_format(top):
         message = (
-            f"This campaign is in format {top[key]}, from a newer satcli; this one reads format "
-            f"{FORMAT}. Upgrade satcli to open it."
+            f"This campaign is in format {top[key]}, from a newer satcli; this one reads up to "
+            f"format {FORMAT}. Upgrade satcli to open it."
         )
         raise BadFile(name, _in_file(document, [((key,), message)]))
     reader = Reader()
@@ -107,8 +107,9 @@ def check_top(name: str, top: str, meant: State) -> None:
 
 
 def _has_home(path: Keys, state: State) -> bool:
-    """An unknown key inside a skill or setback goes when that does."""
-    return len(path) != 5 or place_at(path[:4]) in state.values
+    """An unknown key inside a skill, setback or piece of lore goes when that does."""
+    place = place_at(path[:-1])
+    return place is None or place in state.values
 
 
 def _damage(

@@ -14,6 +14,7 @@ from ..play.sessions import Session
 from .owed import owed
 
 if TYPE_CHECKING:
+    from ..audit.show import Found
     from ..audit.stats import Luck, Stats, Tally
     from ..audit.verify import Report
     from ..play.odds import Chance
@@ -33,15 +34,30 @@ def json_line(value: Object) -> str:
 def sheet(state: State, of: Sheet) -> Object:
     own = {path[-1]: v for path, v in state.unknown.items() if path[:-1] == (SHEETS, of.key)}
     skills = {key: skill._asdict() for key, skill in of.skills.items()}
-    return {**own, **of._asdict(), "skills": skills}
+    # A key of the user's own that format 2 has a use for, but cannot read, is given as it is.
+    return {**of._asdict(), "skills": skills, **own, "key": of.key}
 
 
-def sheets(state: State) -> list[Object]:
-    return [sheet(state, one) for one in state.sheets()]
+def sheets(state: State, npcs: bool = False) -> list[Object]:
+    return [sheet(state, one) for one in state.sheets() if one.npc == npcs]
 
 
 def bowl(state: State) -> Object:
-    return {"dice": state.get(BOWL), "held": {one.key: one.reward_dice for one in state.sheets()}}
+    held = {one.key: one.reward_dice for one in state.sheets() if not one.npc}
+    return {"dice": state.get(BOWL), "held": held}
+
+
+def found(state: State, of: "Found") -> list[Object]:
+    """An object for each thing that has the name."""
+    things = {
+        "sheet": of.sheet and sheet(state, of.sheet),
+        "lore": of.lore and of.lore._asdict(),
+        "table": of.table and table(state, of.key),
+        "scene": of.scene and {"name": of.key, **of.scene._asdict()},
+        "record": of.record,
+    }
+    records = list(map(dict, of.records))
+    return [{**thing, "is": name, "records": records} for name, thing in things.items() if thing]
 
 
 def scene(state: State) -> Object:
@@ -61,7 +77,7 @@ def status(state: State) -> Object:
         "session": session if state.get(SESSION) else None,
         "scene": scene(state),
         "bowl": bowl(state),
-        "party": [sheet(state, one) for one in state.party()],
+        "party": [sheet(state, one) for one in state.roster()],
         "owed": [{"kind": k, "who": p.who, "what": w, "command": c} for k, p, w, c in due],
     }
 
@@ -111,6 +127,7 @@ def report(of: "Report", ok: bool) -> Object:
         "rolls": of.rolls,
         "failures": [failure._asdict() for failure in of.failures],
         "damage": of.damage,
+        "secret_edits": of.secret_edits,
         "moved": of.moved,
         "unexplained": list(map(CHANGE.write, of.unexplained)),
     }

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from ..model import Scene, Sheet, State, counted, quoted
 from ..model.slots import LOST, NEEDS, OWES_ROLL, SETBACKS_OWED, UNSPENT, AnyPlace
-from ..play.sheets import is_dead
 
 
 class Debt(NamedTuple):
@@ -16,7 +15,7 @@ class Debt(NamedTuple):
 
 def owed(state: State) -> list[Debt]:
     scene = state.scene
-    return scene_debts(scene) + [debt for sheet in state.party() for debt in debts(sheet, scene)]
+    return scene_debts(scene) + [debt for sheet in state.roster() for debt in debts(sheet, scene)]
 
 
 def scene_debts(scene: Scene) -> list[Debt]:
@@ -34,13 +33,13 @@ def scene_debts(scene: Scene) -> list[Debt]:
 def debts(sheet: Sheet, scene: Scene) -> list[Debt]:
     key, who, name = sheet.key, quoted(sheet.key), sheet.name
     found = []
-    if sheet.unspent_points:
+    if sheet.unspent_points and not sheet.npc:
         what = f"{name} has {counted(sheet.unspent_points, 'point')} to spend"
         found.append(Debt("points", UNSPENT.of(key), what, f"sat advance {who} SKILL"))
     if sheet.setbacks_owed:
         what = f"{name} is owed {counted(sheet.setbacks_owed, 'setback')}"
         found.append(Debt("setback", SETBACKS_OWED.of(key), what, f"sat setback add {who} KIND"))
-    if sheet.owes_roll and not is_dead(sheet):
+    if sheet.owes_roll and sheet.is_in_party:
         command = f"sat roll {who}" + ("" if scene.difficulty else " -d DIFFICULTY")
         found.append(Debt("roll", OWES_ROLL.of(key), f"{name} must face an obstacle", command))
     return found

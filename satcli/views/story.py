@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, assert_never
 
-from ..model import Scene, State, counted, fold, listing, reward_dice
+from ..model import Scene, Sheet, State, counted, fold, listing, reward_dice
 from ..model import entries as e
 from ..model.changes import net
-from ..model.slots import RANKED, SESSION, SKILLS
+from ..model.slots import NPC, RANKED, SESSION, SKILLS
 from ..model.wording import capitalised, change_words
 from ..play.skills import gained
 from ..rules.obstacle import DIFFICULTIES, SITUATION_TEXTS
 from ..rules.risk import ATTRIBUTES, LOST_CAUSE, SUCCESS
+from . import world
 
 _MOST_CHANGES = 8
 Look = Literal["success", "lost-cause", "plain", "number"]
@@ -18,7 +19,7 @@ Look = Literal["success", "lost-cause", "plain", "number"]
 
 class Telling(NamedTuple):
     title: str = ""  # What was rolled, or what happened.
-    role: Literal["roll", "note", "scene", "deed", "bookkeeping"] = "deed"
+    role: Literal["roll", "note", "scene", "reveal", "deed", "bookkeeping"] = "deed"
     aftermath: Sequence[str] = ()  # What came of it, in sentences that stay true.
     terms: Sequence[str] = ()  # The parts of a roll's title after the name.
     attempt: str = ""  # The same, as what the character does.
@@ -60,7 +61,17 @@ def tell(state: State, entry: e.Entry) -> Telling:
             title = f": {entry.title}" if entry.title else ""
             return Telling(f"The session {entry.action}s{title}", "bookkeeping")
         case e.NoteEntry():
-            return Telling("Note", "note")
+            return Telling(f"Note on {state.name_of(entry.who)}" if entry.who else "Note", "note")
+        case e.GearEntry():
+            return Telling(world.gear(state, entry))
+        case e.FavourEntry():
+            return Telling(world.favour(state, entry))
+        case e.LoreEntry():
+            return Telling(world.lore(entry), "deed" if entry.action == "add" else "bookkeeping")
+        case e.HideEntry():
+            return Telling(f"Made secret: {world.subject(state, entry)}", "bookkeeping")
+        case e.RevealEntry():
+            return Telling(f"Revealed: {world.subject(state, entry)}", "reveal")
         case e.UndoEntry():
             return Telling(_undo(entry), "bookkeeping")
         case e.AdjustEntry():
@@ -87,6 +98,12 @@ def changes(state: State, entry: e.Entry) -> list[str]:
     return [capitalised(change_words(state, change)) for change in shown]
 
 
+def standing(sheet: Sheet) -> list[str]:
+    """How a character is out of the party or out of sight. For an NPC, that comes first."""
+    marks = {"NPC": sheet.npc, "retired": sheet.retired, "away": sheet.away, "secret": sheet.secret}
+    return [mark for mark, applies in marks.items() if applies]
+
+
 def difficulty(number: int) -> str:
     return f"{DIFFICULTIES[number]} ({number}+)" if number else ""
 
@@ -111,7 +128,8 @@ def _risk(state: State, roll: e.RiskEntry) -> Telling:
     if roll.skill or roll.level:
         aids.append(f"{skill_name(state, roll.who, roll.skill) or 'skill'} {roll.level}")
     both = (roll.adv, "Advantage", roll.adv_for), (roll.dis, "Disadvantage", roll.dis_for)
-    aids += [counted(n, name) + _bracketed(", ".join(why)) for n, name, why in both if n]
+    aids += [counted(n, name) + bracketed(", ".join(why)) for n, name, why in both if n]
+    aids += [*roll.gear, *(f"a favour from {name}" for name in roll.favours)]
     for who, excess in roll.carried.items():
         source = "" if who == roll.who else f" from {state.name_of(who)}"
         aids.append(f"{excess} excess carried{source}")
@@ -158,7 +176,7 @@ def look_of(face: int, needed: int, lost_cause: int = 0) -> Look:
 def _contest(state: State, roll: e.Contest, own: Telling) -> Telling:
     """A game's own telling, with what all that are won or lost have in common."""
     aids = [*own.aids, reward_dice(roll.spent)] if roll.spent else [*own.aids]
-    aids += [f"{state.name_of(who)}'s help{_bracketed(how)}" for who, how in roll.helpers]
+    aids += [f"{state.name_of(who)}'s help{bracketed(how)}" for who, how in roll.helpers]
     return own._replace(
         title=dotted(state.name_of(roll.who), *own.terms),
         role="roll",
@@ -183,7 +201,11 @@ def _levels(state: State, entry: e.RiskEntry | e.AdvanceEntry) -> list[str]:
 def _char(state: State, entry: e.CharEntry) -> str:
     name = state.name_of(entry.who)
     if entry.action == "add":
-        return f"{name} joins the party"
+        return f"{name} appears" if state.get(NPC.of(entry.who)) else f"{name} joins the party"
+    if entry.action in ("away", "back"):
+        return f"{name} is {entry.action}"
+    if turned := next((c for c in entry.changes if c.place.slot is NPC), None):
+        return f"{name} is now an NPC" if turned.new else f"{name} is now one of the party"
     if entry.action in ("retire", "return"):
         return f"{name} {entry.action}s"
     if entry.action == "rename" and entry.changes:
@@ -232,5 +254,5 @@ def _listed(state: State, entry: e.Entry) -> str:
     return ", ".join(phrases[:_MOST_CHANGES]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _bracketed(text: str) -> str:
+def bracketed(text: str) -> str:
     return f" ({text})" if text else ""

@@ -37,9 +37,12 @@ def export(call: Call, flags: FilterFlags, format: Format = None, output: Output
     kind = _FORMATS.get((format or (target.suffix[1:] if target else "md")).lower())
     if not kind:
         raise UsageError("Which format? Give --format md, html or csv.")
+    gm = flags.get("gm", False)
     entries = list(map(entry_of, campaign.history(**filters_of(flags, None))))
     data = bytearray()
-    for part in _writer(kind)(campaign.state, entries, campaign.sessions_of(entries)):
+    for part in _writer(kind)(
+        campaign.seen_by_players(gm), entries, campaign.sessions_of(entries, gm)
+    ):
         data += part.encode()
     about = {"format": kind, "records": len(entries)}
     if target:

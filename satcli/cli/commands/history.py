@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from ...model.options import Gm, Secret
 from ...model.record import entry_of
 from ...views import objects
 from ...views.terminal import lines
@@ -12,8 +13,8 @@ from .. import macros
 from ..parameters import FilterFlags, filters_of
 from . import Argument, Call, Id, Note, Option, command
 
-Words = Annotated[list[str], Argument("TEXT", "The note.")]
-Secret = Annotated[bool, Option("Show it later only with --gm.")]
+Words = Annotated[list[str], Argument("TEXT", "The note, or - to read standard input.")]
+About = Annotated[str | None, Option("Whom it is about.", "WHO", offers="characters")]
 Strict = Annotated[bool, Option("Also fail on edits by hand.")]
 Accept = Annotated[bool, Option("Record edits by hand as an adjustment.")]
 Mend = Annotated[bool, Option("First move any record that is before what it refers to.")]
@@ -21,9 +22,9 @@ _USUAL = 20
 
 
 @command("note", 'sat note "The mayor knows more than she says"')
-def note(call: Call, words: Words, secret: Secret = False) -> None:
+def note(call: Call, words: Words, who: About = None, secret: Secret = False) -> None:
     """Write a note into the history."""
-    call.recorded(call.campaign().note(" ".join(words), secret=secret))
+    call.recorded(call.campaign().note(call.text_of(words), who=who, secret=secret))
 
 
 @command(
@@ -32,13 +33,13 @@ def note(call: Call, words: Words, secret: Secret = False) -> None:
     more_help="Repeat it to walk further back. A script is undone as a whole. Undoing an undo by "
     "its id restores what it took back.",
 )
-def undo(call: Call, id: Id = None, note: Note = "") -> None:
+def undo(call: Call, id: Id = None, note: Note = "", gm: Gm = False) -> None:
     """Reverse a record's changes. Both stay in the history."""
     campaign = call.campaign()
     before, record = campaign.state, campaign.undo(id, note=note)
     entry = entry_of(record)
     moved, after = campaign.switched_by(entry), campaign.latest
-    call.show(lambda: undo_lines(before, after, entry, moved), lambda: [record])
+    call.show(lambda: undo_lines(before, after, entry, moved, gm), lambda: [record])
 
 
 @command(
@@ -54,8 +55,8 @@ def log(call: Call, flags: FilterFlags) -> None:
     records = campaign.history(**filters)
 
     def shown() -> Iterator[lines.Line]:
-        entries = list(map(entry_of, records))
-        yield from log_lines(campaign.state, entries, campaign.sessions_of(entries))
+        entries, gm = list(map(entry_of, records)), filters.get("gm", False)
+        yield from log_lines(call.state(gm), entries, campaign.sessions_of(entries, gm))
         if len(records) == filters.get("last") and not counted:
             more = lines.quiet(f"These are the last {_USUAL}. For more: ")
             yield lines.line(more, lines.command("sat log --all"))
@@ -70,14 +71,16 @@ def log(call: Call, flags: FilterFlags) -> None:
     more_help="Exits 1 if a record does not follow from its inputs, if two share an id or a fresh "
     "seed, or if a table, scene or macro is broken.",
 )
-def verify(call: Call, strict: Strict = False, accept: Accept = False, mend: Mend = False) -> int:
+def verify(
+    call: Call, strict: Strict = False, accept: Accept = False, mend: Mend = False, gm: Gm = False
+) -> int:
     """Replay every record, and check the sheets against the history."""
     if mend:
         call.refuse_in_script("sat verify --mend")
     campaign = call.campaign(or_personal=not (accept or mend))
-    report = campaign.verify(accept=accept, mend=mend)
+    report = campaign.verify(accept=accept, mend=mend, gm=gm)
     report.damage.extend(macros.unreadable(campaign.state))
-    edited = strict and report.unexplained and not report.adjustment
+    edited = strict and report.edited and not report.adjustment
     ok = not (report.failures or report.damage or edited)
-    call.show(lambda: report_lines(campaign.state, report), lambda: [objects.report(report, ok)])
+    call.show(lambda: report_lines(call.state(gm), report), lambda: [objects.report(report, ok)])
     return 0 if ok else 1

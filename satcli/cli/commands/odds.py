@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from ...model.options import Gm
 from ...views import objects
 from ...views.terminal import odds as view
 from ..macros import expand
@@ -21,11 +22,15 @@ _NO_BEARING = ("ask", "exit_status", "seed", "dice", "final", "situation", "secr
     more_help="Without a Risk or difficulty, here or in the scene, all are shown. Reward dice "
     "count whether or not they are held.",
 )
-def odds(call: Call, flags: RollFlags, words: RollWords = None, party: Party = False) -> None:
+def odds(
+    call: Call, flags: RollFlags, words: RollWords = None, party: Party = False, gm: Gm = False
+) -> None:
     """Show the exact odds of a roll. Nothing is recorded."""
-    campaign, state = call.campaign(or_personal=True), call.state()
+    campaign, state = call.campaign(or_personal=True), call.state(gm)
     words, flags = (words or [], flags) if party else expand(call, words or [], flags)
-    rows = campaign.chances(words, {k: v for k, v in flags.items() if k not in _NO_BEARING}, party)
+    rows = campaign.chances(
+        words, {k: v for k, v in flags.items() if k not in _NO_BEARING}, party, gm
+    )
     if isinstance(rows, str):
         _dice_odds(call, rows)
         return

@@ -62,5 +62,5 @@ def replay(call: Call, id: Id = None, gm: Gm = False) -> int:
     """Play a roll again from its seed, and check its record."""
     roll, faults = call.campaign(or_personal=True).replay(id, gm)
     about = {**Record(roll), "matches": not faults, "mismatches": faults}
-    call.show(lambda: replay_lines(call.state(), roll, faults), lambda: [about])
+    call.show(lambda: replay_lines(call.state(gm), roll, faults), lambda: [about])
     return 1 if faults else 0

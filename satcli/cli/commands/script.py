@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from ...errors import SatError, UsageError
 from ...model.phrases import counted
 from ...rules.limits import FILE_BYTES, SCRIPT_LINES
-from ...shell import CURLY_QUOTES, script_text
+from ...shell import CURLY_QUOTES, input_text
 from ...views.objects import json_line
 from ...views.terminal import lines as text
 from ...views.terminal.screen import Screen
@@ -51,7 +51,7 @@ def run_script(call: Call, path: Source, seed: Seed = None, dry_run: DryRun = Fa
         raise UsageError("--seed is empty. Give it some text, or leave it out for fresh dice.")
     name = "stdin" if path == "-" else path
     data = sys.stdin.buffer.read(FILE_BYTES + 1) if path == "-" else None
-    commands = list(_commands(name, script_text(name, data)))
+    commands = list(_commands(name, input_text(name, data)))
     campaign = call.campaign()
     campaign.allow_prefixes(lambda word: False)
     script = Script(campaign, call.json, seed)

@@ -28,7 +28,9 @@ def end(call: Call, gm: Gm = False) -> None:
     entry = entry_of(record)
     total = campaign.session_tally(entry.session, gm)
     call.show(
-        lambda: log.ended_lines(campaign.state, entry, campaign.sessions_of([entry]), total),
+        lambda: log.ended_lines(
+            campaign.seen_by_players(gm), entry, campaign.sessions_of([entry], gm), total
+        ),
         lambda: [{**record, "recap": objects.tally(total)}],
     )
 
@@ -38,7 +40,7 @@ def end(call: Call, gm: Gm = False) -> None:
 def list_sessions(call: Call, gm: Gm = False) -> None:
     """List the sessions."""
     campaign, now = call.campaign(or_personal=True), call.state().get(SESSION)
-    known, totals = campaign.sessions(), campaign.stats(by="session", gm=gm)
+    known, totals = campaign.sessions(gm=gm), campaign.stats(by="session", gm=gm)
     call.show(
         lambda: log.session_lines(known, totals, now),
         lambda: (objects.session(one, totals.sessions.get(one.number), now) for one in known),
@@ -56,4 +58,7 @@ def stats(call: Call, scope: Scope, by: Annotated[Part, _BY] = "character") -> N
     """Show who is lucky, who has grown, and whether the dice are fair."""
     found = call.campaign(or_personal=True).stats(by=by, **scope)
     session = scope.get("session")
-    call.show(lambda: stats_lines(call.state(), found, session), lambda: objects.stats(found))
+    call.show(
+        lambda: stats_lines(call.state(scope.get("gm", False)), found, session),
+        lambda: objects.stats(found),
+    )

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from ...errors import UsageError
+from ...model.options import Secret
 from ...model.phrases import listing
 from ...rules.obstacle import SETBACKS
 from . import Argument, Call, Note, Option, Who, command
@@ -23,9 +24,16 @@ def setback(call: Call) -> None:
     'sat setback add magena injured --penalty 1 -m "fell off the wall"',
     more_help=f"The game lists {listing(SETBACKS)}. Any other word will do too.",
 )
-def add(call: Call, who: Who, kind: Kind, penalty: Penalty = None, note: Note = "") -> None:
+def add(
+    call: Call,
+    who: Who,
+    kind: Kind,
+    penalty: Penalty = None,
+    note: Note = "",
+    secret: Secret = False,
+) -> None:
     """Give a character a setback. It settles one that is owed."""
-    call.recorded(call.campaign().add_setback(who, kind, penalty=penalty, note=note))
+    call.recorded(call.campaign().add_setback(who, kind, penalty=penalty, note=note, secret=secret))
 
 
 @command("setback clear", "sat setback clear tobin dazed")

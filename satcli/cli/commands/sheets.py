@@ -3,8 +3,8 @@
 from typing import Annotated, Any
 
 from ...errors import UsageError
-from ...model import entry_of, quoted
-from ...model.options import AdvanceOptions, SheetOptions
+from ...model import Record, entry_of, quoted
+from ...model.options import AdvanceOptions, EditOptions, Gm, SheetOptions
 from ...views import objects
 from ...views.terminal import sheets
 from ...views.terminal.recorded import recorded_lines
@@ -21,29 +21,32 @@ Skill = Annotated[str, Argument("SKILL", "A skill, known or new.", "skills")]
 @command("char add", "sat char add Tobin --player Sam --pwr 2 --skill climbing=2 --trait brave=1")
 def add(call: Call, name: Name, flags: SheetOptions) -> None:
     """Add a character."""
-    record = call.campaign().add_character(name, **_with_ranks(flags))
+    show_new_sheet(call, call.campaign().add_character(name, **with_ranks(flags)))
+
+
+def show_new_sheet(call: Call, record: Record) -> None:
     state, entry = call.campaign().latest, entry_of(record)
     sheet = sheets.sheet_lines(state, state.sheet(entry.who))
     call.show(lambda: recorded_lines(state, entry) + sheet[1:], lambda: [record])
 
 
 @command("char set", 'sat char set magena --wis 2 --connection "goblin foreman=1" --drop stubborn')
-def edit(call: Call, who: Who, flags: SheetOptions, drop: Drop = None) -> None:
+def edit(call: Call, who: Who, flags: EditOptions, drop: Drop = None) -> None:
     """Change a sheet."""
-    call.recorded(call.campaign().edit_character(who, drop=drop or (), **_with_ranks(flags)))
+    call.recorded(call.campaign().edit_character(who, drop=drop or (), **with_ranks(flags)))
 
 
 @command("char", "sat char add Magena --fin 1", "sat char show magena", help=_CHAR)
 @command("char list", "sat char list")
-def list_characters(call: Call) -> None:
+def list_characters(call: Call, gm: Gm = False) -> None:
     """List the characters."""
-    call.show_state(sheets.party_lines, objects.sheets)
+    call.show_state(sheets.party_lines, objects.sheets, gm)
 
 
 @command("char show", "sat char show magena")
-def show(call: Call, who: Who) -> None:
+def show(call: Call, who: Who, gm: Gm = False) -> None:
     """Show a sheet."""
-    state = call.state()
+    state = call.state(gm)
     sheet = state.character(who)
     call.show(lambda: sheets.sheet_lines(state, sheet), lambda: [objects.sheet(state, sheet)])
 
@@ -60,13 +63,19 @@ def retire(call: Call, who: Who, back: Back = False) -> None:
     call.recorded(call.campaign().retire_character(who, back=back))
 
 
+@command("char away", "sat char away tobin")
+def away(call: Call, who: Who, back: Back = False) -> None:
+    """Leave a character out of the party's odds and rolls while their player is missing."""
+    call.recorded(call.campaign().away(who, back=back))
+
+
 @command("advance", "sat advance magena deceive", "sat advance magena climbing --grant 2")
 def advance(call: Call, who: Who, skill: Skill, how: AdvanceOptions) -> None:
     """Put unspent points into a skill."""
     call.recorded(call.campaign().advance(who, skill, **how))
 
 
-def _with_ranks(flags: SheetOptions) -> Any:
+def with_ranks(flags: SheetOptions) -> Any:
     """The options, with each list of `NAME=N` as a mapping."""
     lists = {group: items for group, items in flags.items() if isinstance(items, list)}
     for group, item in ((g, item) for g in lists for item in lists[g] if "=" not in item):

@@ -106,7 +106,11 @@ def _merge(
     ]
     entries = [block.entry for block in blocks.values()]
     merged = audit.merge(branches, (so_far, entries), prefer_theirs, stamp)
-    state = replace(so_far, values=merged.values, labels={**theirs.state.labels, **so_far.labels})
+    labels, format = (
+        {**theirs.state.labels, **so_far.labels},
+        max(so_far.format, theirs.state.format),
+    )
+    state = replace(so_far, values=merged.values, labels=labels, format=format)
     rewrite(editor, reader.nodes, so_far, state)
     tops = [snapshot.document.top for snapshot in snapshots]
     top = merge_comments(editor.text, tops, ours.document.newline)

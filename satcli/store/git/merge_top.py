@@ -5,18 +5,17 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
+from ...audit.three_way import Clash, same, three_way
 from ...model import State, replace
 from ...model.shapes import shown
 from ...model.slots import SECTIONS, SHEETS, Path, place_at
 from ..snapshot import Snapshot
 from ..toml.editor import Editor
-from ..toml.literals import literal
 from ..toml.problems import parse, salvage
 from ..toml.reader import Reader
 from ..toml.rewrite import rewrite, spelled
 from ..toml.statements import Keys
 from ..toml.top import read_top
-from .three_way import Clash, same, three_way
 
 
 class _Leaf(NamedTuple):
@@ -130,13 +129,10 @@ def _spare_disputed_sheets(snapshots: Sequence[Snapshot], sides: Sequence[_Leave
 
 
 def _as_written(leaf: _Leaf, source: Editor) -> object:
-    """A value in the layout that its side gave it. A merged text keeps its lines."""
+    """A value in the layout that its side gave it."""
     text = source.written(leaf.keys)
     if text and same(parse(f"value = {text}")["value"], leaf.value):
         return tomlkit.value(text)
-    if isinstance(leaf.value, str) and "\n" in leaf.value:
-        lines = "\n".join(literal(line)[1:-1] for line in leaf.value.split("\n"))
-        return tomlkit.value(f'"""\n{lines}"""')
     return leaf.value
 
 
@@ -160,16 +156,22 @@ def _untracked(reader: Reader) -> Iterator[tuple[Path, _Leaf]]:
 
     def walk(path: Path, keys: Keys, value: Any) -> Iterator[tuple[Path, _Leaf]]:
         path = canonical.get(keys, path)
-        if path == ("history",):
+        if path in (("history",), ("format",)):
             return
         is_own = keys not in canonical or path[:1] in (("tables",), ("macros",), ("scenes",))
         if isinstance(value, dict) and (value or not is_own):
             for key, item in value.items():
                 yield from walk((*path, key), (*keys, key), item)
-        elif is_own or not place_at(path[:4]):
+        elif is_own or not _is_tracked(path):
             yield path, _Leaf(keys, value)
 
     return walk((), (), reader.nodes[()].value)
+
+
+def _is_tracked(path: Path) -> bool:
+    """Whether the path is a value that records change, a part of one, or a list of them."""
+    named = place_at((*path, "any name"))
+    return bool(place_at(path) or place_at(path[:-1]) or (named and named.name))
 
 
 def _words(value: object) -> str:

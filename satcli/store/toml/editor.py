@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import Item
 
-from .literals import array_of_tables, block, dotted, literal
+from .literals import array_of_tables, block, dotted, spread
 from .statements import Keys, Statement, statements
 
 _BLANK_LAST_LINE = re.compile(r"(?<=\n)\r?\n\Z")
@@ -153,7 +153,7 @@ class Editor:
             if value is None:
                 table.pop(last, None)
                 continue
-            source = value.as_string() if isinstance(value, Item) else literal(value)
+            source = value.as_string() if isinstance(value, Item) else spread(value)
             new_key, item = tomlkit.key_value(f"{indent[0]}{dotted([last])} = {source}")
             item.trivia.trail = "\n"
             table[last if last in table else new_key] = item

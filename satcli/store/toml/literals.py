@@ -25,6 +25,14 @@ def literal(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else repr(value)
 
 
+def spread(value: object) -> str:
+    """Like `literal`, but a text of several lines keeps them, for people to read and edit."""
+    if not isinstance(value, str) or "\n" not in value:
+        return literal(value)
+    lines = "\n".join(literal(line)[1:-1] for line in value.split("\n"))
+    return f'"""\n{lines}"""'
+
+
 def dotted(keys: Iterable[str]) -> str:
     return ".".join(key if _BARE.fullmatch(key) else literal(key) for key in keys)
 

@@ -1,14 +1,17 @@
 """Walking parsed TOML whose keys may be spelled in any way, noting what is wrong as it goes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from ...model.names import fold, typo_of
 from ...model.shapes import Fields, Mismatch, Shape, known_key, shown
-from ...model.slots import Path
+from ...model.slots import AnyPlace, Path
 from .statements import Keys
 
 T = TypeVar("T")
+# Too many keys of people's own, such as fear and lord, are a letter away from these.
+_EVERYDAY_WORDS = {"gear", "lore", "away", "about", "npc", "secret", "favours", "favors"}
 
 
 class Node(NamedTuple):
@@ -55,7 +58,9 @@ class Reader:
                 self._file(found, (*node.path, spellings[key]), keys, value)
                 continue
             self.unknown[(*node.path, keys[-1])] = value
-            if warning := typo_warning(keys[-1], spellings):
+            if warning := typo_warning(
+                keys[-1], (k for k in spellings if k not in _EVERYDAY_WORDS)
+            ):
                 self.warnings.append((keys, warning))
         return found
 
@@ -83,6 +88,24 @@ class Reader:
         except Mismatch:
             self.problems.append((node.keys, shape.complaint(what, node.value)))
             return shape.empty
+
+    @contextmanager
+    def or_own(self, node: Node, wants: str) -> Iterator[dict[AnyPlace, object]]:
+        """Collect what is read of a node. On any problem, keep it as the user's own instead."""
+        problems, warnings = len(self.problems), len(self.warnings)
+        found: dict[AnyPlace, object] = {}
+        yield found
+        if len(self.problems) > problems:
+            found.clear()
+            del self.problems[problems:], self.warnings[warnings:]
+            for within in (self.nodes, self.unknown):
+                for path in [path for path in within if path[: len(node.path)] == node.path]:
+                    del within[path]
+            self.unknown[node.path] = node.value
+            # It goes by its line, as its name may be secret.
+            key = next(key for key in reversed(node.path) if key in _EVERYDAY_WORDS)
+            warning = f"This {key} is kept, but has no effect. To be read, it must be {wants}."
+            self.warnings.append((node.keys, warning))
 
     def _items(self, node: Node | None, what: str) -> Iterable[tuple[Keys, Any]]:
         for keys, table in node.spelled if node else ():

@@ -2,7 +2,18 @@
 
 from collections.abc import Mapping
 
-from ...model.slots import NAME, NAMED, PRICED, SECTIONS, SHEETS, SHOWN, AnyPlace, Path, Setback
+from ...model.slots import (
+    NAME,
+    NAMED,
+    PRICED,
+    SECTIONS,
+    SHEETS,
+    SHOWN,
+    AnyPlace,
+    Lore,
+    Path,
+    Setback,
+)
 from ...model.state import State
 from ...rules.progression import Skill, skill_from
 from .editor import Editor
@@ -21,6 +32,8 @@ def spelled(nodes: Nodes, path: Path, own: Keys = ()) -> Keys:
 def rewrite(editor: Editor, nodes: Nodes, old: State, new: State) -> None:
     """`nodes` is how the editor's text spells `old`."""
     before, after = old.characters, new.characters
+    if new.format != old.format:
+        editor.set(spelled(nodes, ("format",)), new.format)
     for who in (who for who in before if who not in after):
         for keys, _ in nodes[SHEETS, who].spelled:
             editor.remove(keys)
@@ -28,24 +41,46 @@ def rewrite(editor: Editor, nodes: Nodes, old: State, new: State) -> None:
         places = [slot.of(who) for slot in SECTIONS[SHEETS].values()]
         sheet = {p.slot.key: new.get(p) for p in places if p in new.values or p.has(SHOWN)}
         editor.add_table(spelled(nodes, (SHEETS, who)), sheet)
+    relisted: set[Path] = set()
     for place in {**new.values, **old.values}:
         who, value = place.who, new.values.get(place)
         done = who and (who not in after or (who not in before and not place.has(NAMED)))
         if value == old.values.get(place) or done:
             continue
         keys = spelled(nodes, place.path, place._replace(name=new.label(place)).path)
-        if value is None:
+        table = nodes.get(place.path[:-1])
+        if place.name and table and isinstance(table.value, list):
+            if table.path not in relisted:
+                _relist(editor, table.keys, new, place)
+            relisted.add(table.path)
+        elif value is None:
             _unset(editor, nodes, place, keys)
-            if who and NAME.of(who).path not in nodes:
-                # The key that went may have been all there was of this character.
-                editor.set(spelled(nodes, NAME.of(who).path), after[who])
         elif place.has(PRICED):
             skill = skill_from(new.get(place), new.rules.points_per_level)
             _set_table(editor, nodes, place.path, keys, skill, skill.level)
         elif isinstance(value, Setback):
             _set_table(editor, nodes, place.path, keys, value, {"penalty": value.penalty})
+        elif isinstance(value, Lore) and place.path not in nodes:
+            editor.add_table(keys, _given(value) or {"text": ""})
+        elif isinstance(value, Lore):
+            _set_table(editor, nodes, place.path, keys, value, value.text)
         else:
             editor.set(keys, value)
+        if value is None and who and NAME.of(who).path not in nodes:
+            # The key that went may have been all there was of this character.
+            editor.set(spelled(nodes, NAME.of(who).path), after[who])
+
+
+def _relist(editor: Editor, keys: Keys, state: State, place: AnyPlace) -> None:
+    """A list of names has no room for counts, so it becomes a table."""
+    editor.remove(keys)
+    labels = state.labels_of(place.who, place.slot)
+    if counts := state.held(place.who, place.slot):
+        editor.add_table(keys, {labels[key]: count for key, count in counts.items()})
+
+
+def _given(value: Skill | Setback | Lore) -> dict[str, object]:
+    return {key: part for key, part in value._asdict().items() if part}
 
 
 def _unset(editor: Editor, nodes: Nodes, place: AnyPlace, keys: Keys) -> None:
@@ -59,7 +94,12 @@ def _unset(editor: Editor, nodes: Nodes, place: AnyPlace, keys: Keys) -> None:
 
 
 def _set_table(
-    editor: Editor, nodes: Nodes, path: Path, keys: Keys, value: Skill | Setback, short: object
+    editor: Editor,
+    nodes: Nodes,
+    path: Path,
+    keys: Keys,
+    value: Skill | Setback | Lore,
+    short: object,
 ) -> None:
     """Write it in the form that the file gives it already, or else in short if it can be."""
     held, table = nodes[path].value if path in nodes else None, value._asdict()
@@ -68,4 +108,6 @@ def _set_table(
             if part or (*path, key) in nodes:
                 editor.set(spelled(nodes, (*path, key)), part)
     else:
-        editor.set(keys, table if value[1] else short)
+        fits = _given(value).keys() <= {"level", "penalty", "text"}
+        in_full = {key: part for key, part in table.items() if part or key in ("level", "penalty")}
+        editor.set(keys, short if fits else in_full)

@@ -4,8 +4,8 @@ from typing import Any
 
 from ...model import fold, slots
 from ...model.entries import RULES, SKILL, replace
-from ...model.shapes import PENALTY, RANK, TEXT, Field, Whole, fields_of, known_key
-from ...model.slots import NAMED, SECTIONS, SHEETS, AnyPlace, Setback
+from ...model.shapes import FLAG, PENALTY, RANK, TEXT, Field, Whole, fields_of, known_key
+from ...model.slots import LORE, NAMED, NEWER, SECTIONS, SHEETS, AnyPlace, Setback
 from ...model.state import Prepared, Scene, State
 from ...rules.house import HouseRules
 from ...rules.notation import is_notation
@@ -13,8 +13,9 @@ from ...rules.progression import Skill, invested_in
 from ...rules.risk import ATTRIBUTES
 from .reader import Node, Reader
 from .tables import read_tables
+from .world import read_counts, read_lore
 
-FORMAT = 1
+FORMAT = 2
 CAMPAIGN = {
     "format": Field(Whole(1, FORMAT), "The version of the file format. Default 1."),
     "name": Field(TEXT, "The campaign's name."),
@@ -22,11 +23,12 @@ CAMPAIGN = {
 FIELDS = {
     section: {key: slot.field for key, slot in own.items() if NAMED not in slot.habits}
     for section, own in SECTIONS.items()
+    if section != LORE.section
 }
 """The plain values of each section."""
 PREPARED_SCENE = dict(list(FIELDS["scene"].items())[:4])
 _KEYS = (*CAMPAIGN, *SECTIONS, "rules", "scenes", "tables", "macros", "history")
-_ALIASES = {name.lower(): key for key, name in ATTRIBUTES.items()}
+_ALIASES = {name.lower(): key for key, name in ATTRIBUTES.items()} | {"favors": "favours"}
 
 
 def newer_format(data: dict[str, Any]) -> str | None:
@@ -43,18 +45,21 @@ def read_top(data: dict[str, Any], reader: Reader) -> State:
     found = reader.keyed(root, "The campaign", _KEYS)
     rules = HouseRules(**reader.fields(found.get("rules"), "[rules]", RULES.fields))
     values: dict[AnyPlace, object] = {}
-    for section in (section for section in SECTIONS if section != SHEETS):
+    for section in (section for section in FIELDS if section != SHEETS):
         read = reader.fields(found.get(section), f"The {section}", FIELDS[section])
         values |= {SECTIONS[section][key].of(): value for key, value in read.items()}
     for node in reader.named(found.get(SHEETS), SHEETS).values():
         values |= _sheet(reader, node, rules.points_per_level)
+    values |= read_lore(reader, found.get(LORE.section))
+    about = reader.values(found, "The campaign", CAMPAIGN)
     scenes = Prepared[Scene]("scenes")
     for key, node in reader.named(found.get("scenes"), "scenes").items():
         scenes[key] = Scene(**reader.fields(node, f"Scene {key}", PREPARED_SCENE))
         scenes.labels[key] = node.keys[-1]
     state = State(
         values={place: v for place, v in values.items() if place.stored(v) is not None},
-        name=reader.values(found, "The campaign", CAMPAIGN).get("name", ""),
+        format=about.get("format", 1),
+        name=about.get("name", ""),
         rules=rules,
         scenes=scenes,
         tables=read_tables(reader, found.get("tables")),
@@ -68,6 +73,7 @@ def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object
     who, name = sheet.path[-1], sheet.keys[-1].strip()
     name = name[0].upper() + name[1:]
     found = reader.keyed(sheet, name, SECTIONS[SHEETS], _ALIASES)
+    newer = {key: found.pop(key) for key in list(found) if NEWER in SECTIONS[SHEETS][key].habits}
     read = reader.values(found, name, FIELDS[SHEETS])
     name = read["name"] = read.get("name", "").strip() or name
     values = {SECTIONS[SHEETS][key].of(who): value for key, value in read.items()}
@@ -80,6 +86,14 @@ def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object
                 values[slot.of(who, key)] = _setback(reader, node, what)
             else:
                 values[slot.of(who, key)] = reader.read(node, what, slot.shape)
+    for key, node in newer.items():
+        slot = SECTIONS[SHEETS][key]
+        if NAMED in slot.habits:
+            values |= read_counts(reader, node, slot, who)
+            continue
+        with reader.or_own(node, slot.shape.wants) as fitting:
+            fitting[slot.of(who)] = reader.read(node, key, slot.shape)
+        values |= fitting
     return values
 
 
@@ -97,7 +111,13 @@ def _skill(reader: Reader, node: Node, what: str, per_level: int) -> int:
 def _setback(reader: Reader, node: Node, what: str) -> Setback:
     """In short, a setback is just its penalty, just its note, or `true`."""
     if isinstance(node.value, dict):
-        return Setback(**reader.fields(node, what, fields_of(Setback)))
+        found = reader.keyed(node, what, fields_of(Setback))
+        secret = found.pop("secret", None)
+        setback = Setback(**reader.values(found, what, fields_of(Setback)))
+        if secret:
+            with reader.or_own(secret, FLAG.wants):
+                setback = setback._replace(secret=reader.read(secret, what, FLAG))
+        return setback
     if isinstance(node.value, str) and not node.value.isdecimal():
         return Setback(note=reader.read(node, what, TEXT))
     return Setback() if node.value is True else Setback(reader.read(node, what, PENALTY))

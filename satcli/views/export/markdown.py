@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from ...audit.stats import tally
 from ...model import State, counted, listing, visible
 from ...model.entries import Entry, TableEntry
+from ...play.lore import topics
 from ..chapters import Sessions, chapters, summary
-from ..story import Telling, tell
+from ..story import Telling, bracketed, tell
 
 # What CommonMark, GitHub or Obsidian would take for markup, a tag, an emoji or a link.
 _MARKUP = re.compile(
@@ -27,12 +28,18 @@ def markdown(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iter
         for entry in group:
             if entry.counts and (told := tell(state, entry)).role != "bookkeeping":
                 yield f"\n{_paragraph(state, entry, told)}\n"
-        total = tally(group)
+        total = tally(state, group)
         if total.rolls:
             yield "\n**In sum**\n\n"
             yield from (f"- {label}: {_inline(text)}\n" for label, text in summary(state, total))
         if left_out := sum(not entry.counts for entry in group):
             yield f"\n*Left out as undone, amended or void: {counted(left_out, 'record')}.*\n"
+    cast = [(sheet.name, sheet.about) for sheet in state.sheets() if sheet.npc]
+    lore = [(topic.name + bracketed(topic.kind), topic.text) for topic in topics(state)]
+    for heading, things in (("The cast", cast), ("Lore", lore)):
+        yield f"\n## {heading}\n" if things else ""
+        for name, text in things:
+            yield f"\n**{_inline(name)}**" + (f"  \n{escaped(text)}\n" if text.strip() else "\n")
 
 
 def escaped(text: str) -> str:
@@ -49,7 +56,10 @@ def _inline(text: str) -> str:
 def _paragraph(state: State, entry: Entry, told: Telling) -> str:
     note = escaped(entry.note)
     if told.role == "note":
+        note = f"{_inline(state.name_of(entry.who))}: {note}" if entry.who else note
         return "> " + note.replace("\n", "\n> ")
+    if told.role == "reveal":
+        return f"**{_inline(_stopped(told.title))}**"
     if told.role == "scene":
         return f"### {_inline(told.title)}"
     after = "".join(f" {_inline(_stopped(said))}" for said in told.aftermath)

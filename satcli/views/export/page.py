@@ -1,16 +1,19 @@
 """The campaign as one self-contained web page."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...audit.stats import by_character, tally
 from ...model import Entry, State, visible
 from ...model.slots import BOWL, SKILLS
+from ...play.lore import topic
 from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..chapters import Sessions, chapters, summary
 from ..terminal.sheets import facts
+from .links import Links
 
 
 def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator[str]:
@@ -22,7 +25,9 @@ def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    stretches = chapters(entries, sessions)
+    links = Links(state)
+    environment.filters["linked"] = links.linked
+    sheets = state.sheets()
     return environment.get_template("page.html").generate(
         state=state,
         bowl=state.get(BOWL),
@@ -30,7 +35,26 @@ def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator
         skills=SKILLS,
         facts=facts,
         story=story,
-        kinds=tally(entries).kinds_of_dice,
-        lucks={state.name_of(who): t.kinds_of_dice for who, t in by_character(entries).items()},
-        chapters=[(title, summary(state, tally(own)), own) for title, own in stretches],
+        anchor=links.anchor,
+        party=[sheet for sheet in sheets if not sheet.npc],
+        cast=[sheet for sheet in sheets if sheet.npc],
+        lore={key: topic(state, key) for key in state.lore_names},
+        kinds=tally(state, entries).kinds_of_dice,
+        lucks={state.name_of(k): t.kinds_of_dice for k, t in by_character(state, entries).items()},
+        chapters=[_chapter(state, *stretch) for stretch in chapters(entries, sessions)],
     )
+
+
+class _Chapter(NamedTuple):
+    heading: str
+    summary: list[tuple[str, str]]
+    story: list[Entry]
+    corrections: list[Entry]  # What was taken back, and the bookkeeping.
+
+
+def _chapter(state: State, heading: str, entries: list[Entry]) -> _Chapter:
+    chapter = _Chapter(heading, summary(state, tally(state, entries)), [], [])
+    for entry in entries:
+        is_story = not entry.fate and story.tell(state, entry).role != "bookkeeping"
+        (chapter.story if is_story else chapter.corrections).append(entry)
+    return chapter

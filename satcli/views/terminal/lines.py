@@ -19,6 +19,7 @@ class Line(NamedTuple):
     hang: int = 2  # How far the rows after the first are indented.
     picture: str = ""  # Added on a terminal that can show it.
     aside: str = ""  # Set at the right.
+    widest: int = 0  # It wraps at this width, even in a pipe.
 
 
 class Bar(NamedTuple):
@@ -63,7 +64,7 @@ def judged(text: str, good: bool) -> Span:
 
 
 def width(text: str) -> int:
-    if text.isascii():
+    if text.replace("·", "").replace("×", "").isascii():
         return len(text)
     from rich.cells import cell_len
 

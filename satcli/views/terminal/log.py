@@ -20,12 +20,14 @@ def log_lines(state: State, entries: Sequence[Entry], sessions: Sessions) -> Ite
     for number, (heading, group) in enumerate(chapters(entries, sessions)):
         yield from [BLANK] if number else []
         yield line(strong(heading))
-        yield from (_entry_line(state, entry) for entry in group)
+        yield from (entry_line(state, entry) for entry in group)
 
 
-def _entry_line(state: State, entry: Entry) -> Line:
+def entry_line(state: State, entry: Entry, when: str = "%H:%M") -> Line:
     told = story.tell(state, entry)
-    title, note = (entry.note, "") if told.role == "note" else (told.title, entry.note)
+    title, note = told.title, "" if told.role in ("note", "reveal") else entry.note
+    if told.role == "note":
+        title = story.dotted(state.name_of(entry.who), entry.note)
     spans = [Span(title)]
     if told.verdict:
         spans += [Span(": "), judged(told.verdict, told.verdict == "won")]
@@ -37,7 +39,7 @@ def _entry_line(state: State, entry: Entry) -> Line:
         spans = [notice(f"{entry.fate.upper()} "), *(s._replace(style="dim strike") for s in spans)]
     if marks := [mark for mark in story.marks(entry) if mark != entry.fate]:
         spans.append(quiet(f" ({', '.join(marks)})"))
-    return Line(spans, quiet(f"{entry.id} {entry.at:%H:%M} "), hang=15)
+    return Line(spans, quiet(f"{entry.id} {entry.at:{when}} "), hang=15)
 
 
 def session_lines(sessions: Sequence[Session], stats: Stats, now: str) -> Iterator[Line]:
@@ -70,16 +72,19 @@ def report_lines(state: State, report: Report) -> Iterator[Line]:
     if report.damage:
         yield line(judged("A table, scene or macro cannot be used until it is mended:", False))
         yield from map(item, report.damage)
-    unexplained = f"The history does not explain {counted(len(report.unexplained), 'value')}:"
-    yield line(notice(unexplained) if report.unexplained else "The history explains the sheets.")
+    edits = counted(len(report.unexplained) + report.secret_edits, "value")
+    unexplained = f"The history does not explain {edits}:"
+    yield line(notice(unexplained) if report.edited else "The history explains the sheets.")
     for place, _, old, new, *_ in report.unexplained:
         now, was = how_much(state, place, new), how_much(state, place, old)
         yield item(f"{capitalised(what_is(state, place))}: {now}, where the history gives {was}")
+    if report.secret_edits:
+        yield item(f"{counted(report.secret_edits, 'secret value')}, shown with --gm")
     if report.adjustment:
         yield line("These are now recorded as an adjustment.", aside=report.adjustment.id)
     elif report.out_of_order:
         yield line("A merge left these out of order. To mend that: ", command("sat verify --mend"))
     elif report.failures:
         yield line("To see how the file was changed: ", command("git log -p"))
-    elif report.unexplained:
+    elif report.edited:
         yield line("To record them as they are: ", command("sat verify --accept"))

@@ -10,7 +10,7 @@ from ...model import visible
 from .lines import Block, Grid, Line, Span, line, quiet, width
 
 _STAND_INS = str.maketrans(
-    {"·": "-", "→": "->", "░": ".", "…": "...", "“": '"', "”": '"', "’": "'", "–": "-"}
+    {"×": "x", "·": "-", "→": "->", "░": ".", "…": "...", "“": '"', "”": '"', "’": "'", "–": "-"}
     | dict(zip("ŁłØøĐđı█▉▊▋▌▍▎▏", "LlOoDdi#####   ", strict=True))
 )
 _UNLIMITED = 10**6
@@ -51,6 +51,7 @@ class Screen:
             from .layout import table
 
             return [self._fit(row) for row in table(block, columns, self._fitted)]
+        columns = min(columns, block.widest or columns)
         picture = [Span(f"  {block.picture}", whole=True)] if self._pictures else []
         rows = self._wrapped(block._replace(spans=self._fit([*block.spans, *picture])), columns)
         if aside := self._fitted(block.aside):

@@ -1,10 +1,12 @@
 """Character sheets."""
 
 from ...model import Sheet, State, reward_dice
-from ...model.slots import CONNECTIONS, RATINGS, SETBACKS, SKILLS, TRAITS, Slot
+from ...model.slots import CONNECTIONS, FAVOURS, GEAR, RATINGS, SETBACKS, SKILLS, TRAITS, Slot
 from ...rules.progression import Skill
 from ...rules.risk import ATTRIBUTES
+from .. import story
 from ..owed import Debt, debts
+from ..world import so_many
 from .lines import BAR, Block, Grid, Line, Span, command, item, labelled, line, quiet, strong, width
 
 ROOM = 13
@@ -12,10 +14,11 @@ NO_PARTY = line("There are no characters yet. To add one: ", command("sat char a
 
 
 def sheet_lines(state: State, sheet: Sheet) -> list[Line]:
-    about = [sheet.player and f"played by {sheet.player}", "retired" if sheet.retired else ""]
+    about = [sheet.player and f"played by {sheet.player}", *story.standing(sheet)]
     ratings = zip(ATTRIBUTES.values(), ratings_of(state, sheet), strict=True)
     lines = [
         line(strong(sheet.name), *(f" · {part}" for part in about if part)),
+        *([item(sheet.about)._replace(hang=2)] if sheet.about else []),
         item(*(Span(f"{name} {rating}   ", whole=True) for name, rating in ratings)),
     ]
     skills = state.labels_of(sheet.key, SKILLS)
@@ -53,16 +56,24 @@ def facts(state: State, sheet: Sheet) -> list[tuple[str, str]]:
     rows = {
         "Traits": ranks(TRAITS),
         "Connections": ranks(CONNECTIONS),
+        "Gear": counts(state, sheet, GEAR),
+        "Favours from": counts(state, sheet, FAVOURS),
         "Setbacks": setbacks(state, sheet, notes=True),
         "Holds": holdings(sheet),
     }
     return [(label, ", ".join(row)) for label, row in rows.items() if row]
 
 
+def counts(state: State, sheet: Sheet, slot: Slot[int]) -> list[str]:
+    labels = state.labels_of(sheet.key, slot)
+    return [so_many(labels[key], n) for key, n in state.held(sheet.key, slot).items() if n]
+
+
 def setbacks(state: State, sheet: Sheet, notes: bool) -> list[str]:
     found = []
-    for key, (penalty, note) in state.held(sheet.key, SETBACKS).items():
+    for key, (penalty, note, secret) in state.held(sheet.key, SETBACKS).items():
         details = [f"penalty {penalty}" if penalty else "", note if notes else ""]
+        details.append("secret" if secret else "")
         told = "; ".join(filter(None, details))
         found.append(state.label(SETBACKS.of(sheet.key, key)) + (told and f" ({told})"))
     return found
@@ -79,8 +90,8 @@ def debt_line(debt: Debt) -> Line:
 
 def party_lines(state: State) -> list[Block]:
     rows = [["Name", "Player", *map(str.upper, ATTRIBUTES), "Dice", "Points"]]
-    for sheet in state.sheets():
-        name = f"{sheet.name} (retired)" if sheet.retired else sheet.name
+    for sheet in (sheet for sheet in state.sheets() if not sheet.npc):
+        name = sheet.name + story.bracketed(", ".join(story.standing(sheet)))
         numbers = (*ratings_of(state, sheet), sheet.reward_dice, sheet.unspent_points)
         rows.append([name, sheet.player, *map(str, numbers)])
-    return [Grid(rows, "llrrrrrr") if state.characters else NO_PARTY]
+    return [Grid(rows, "llrrrrrr") if rows[1:] else NO_PARTY]

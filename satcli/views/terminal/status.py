@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ...model import State, counted, quoted, reward_dice
-from ...model.slots import BOWL, SESSION, SESSION_TITLE
+from ...model import Sheet, State, counted, quoted, reward_dice
+from ...model.slots import BOWL, FAVOURS, GEAR, SESSION, SESSION_TITLE, SKILLS
 from ...model.state import Prepared
+from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..owed import owed, scene_debts
 from .lines import (
@@ -21,11 +22,15 @@ from .lines import (
     strong,
     width,
 )
-from .sheets import NO_PARTY, ROOM, debt_line, holdings, setbacks
+from .sheets import NO_PARTY, ROOM, counts, debt_line, holdings, ratings_of, setbacks
+
+_GLANCE = 80
+_LONGEST_NAME = 18
+_BEST_SKILLS = 3
 
 
 def bowl_lines(state: State) -> list[Line]:
-    holders = [sheet for sheet in state.sheets() if sheet.reward_dice]
+    holders = [sheet for sheet in state.sheets() if sheet.reward_dice and not sheet.npc]
     held = [item(f"{sheet.name} holds {reward_dice(sheet.reward_dice)}.") for sheet in holders]
     return [line(strong(f"The bowl holds {reward_dice(state.get(BOWL))}.")), *held]
 
@@ -61,14 +66,37 @@ def status_lines(state: State) -> list[Line]:
     session = f" · session: {title}" if title else state.get(SESSION) and " · session open"
     lines = [line(strong(state.name or "Campaign"), session), BLANK, *scene_lines(state)]
     lines += [line(strong("Bowl"), f": {reward_dice(state.get(BOWL))}"), BLANK]
-    party = state.party()
-    lines.append(line(strong("Party")) if party else NO_PARTY)
-    room = max((width(sheet.name) for sheet in party), default=0) + 2
-    for sheet in party:
-        told = (holdings(sheet) or ["no reward dice"]) + setbacks(state, sheet, notes=False)
-        lines.append(labelled(sheet.name, room, ", ".join(told), style=""))
+    roster = state.roster()
+    lines.append(line(strong("Party")) if roster else NO_PARTY)
+    room = min(max((width(sheet.name) for sheet in roster), default=0), _LONGEST_NAME) + 2
+    lines += [row for sheet in roster for row in _member_lines(state, sheet, room)]
     debts = [debt_line(debt) for debt in owed(state)]
-    return [*lines, BLANK, line(strong("Owed"), "" if debts else ": nothing"), *debts]
+    lines += [BLANK, line(strong("Owed"), "" if debts else ": nothing"), *debts]
+    return [one._replace(widest=_GLANCE) for one in lines]
+
+
+def _member_lines(state: State, sheet: Sheet, room: int) -> list[Line]:
+    """A row of numbers, and under it a row for each list that has anything in it."""
+    ratings = zip(ATTRIBUTES, ratings_of(state, sheet), strict=True)
+    numbers = "  ".join(f"{key.upper()} {rating}" for key, rating in ratings)
+    held = ", ".join(holdings(sheet) or ["no reward dice"])
+    labels = state.labels_of(sheet.key, SKILLS)
+    best = sorted(sheet.skills, key=sheet.skills.__getitem__, reverse=True)[:_BEST_SKILLS]
+    rows = {
+        "Skills": [f"{labels[key]} {sheet.skills[key].level}" for key in best],
+        "Gear": counts(state, sheet, GEAR),
+        "Favours": counts(state, sheet, FAVOURS),
+        "Setbacks": setbacks(state, sheet, notes=False),
+    }
+    away = notice(" · away" if sheet.away else "")
+    return [
+        labelled(f"{sheet.name} ", room, numbers, f" · {held}", away, style="bold"),
+        *(
+            labelled(f"{' ' * room}{k}", room + 10, ", ".join(row))
+            for k, row in rows.items()
+            if row
+        ),
+    ]
 
 
 def tables_lines(state: State) -> list[Block]:

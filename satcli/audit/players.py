@@ -1,0 +1,43 @@
+"""The present as the players know it."""
+
+from ..model import History, State, replace
+from ..model.entries import HideEntry, RevealEntry
+from ..model.history import newest_first
+from ..model.secrets import seen_by
+from ..model.slots import LORE, SECRET, SETBACKS, AnyPlace, is_secret
+from ..model.state import Prepared
+
+
+def players_state(state: State, history: History, gm: bool) -> State:
+    """Unless it is for the GM: the state without secrets, their effects, or prepared scenes."""
+    seen = seen_by(state, gm)
+    if gm:
+        return seen
+    values = dict(seen.values)
+    # What was set or revealed in the open since is known, however it came to be so.
+    known: set[AnyPlace] = set()
+    revealed: set[str] = set()
+    marked = history.mentioning("secret")
+    matters = state.has_secrets or any(e.changes or isinstance(e, HideEntry) for e in marked)
+    for entry in newest_first(state, history) if matters else ():
+        changes = [] if entry.fate else entry.own_changes
+        if not entry.secret:
+            known.update(change.place for change in changes if change.by is None)
+            if isinstance(entry, RevealEntry) and any(c.place.slot is SECRET for c in changes):
+                revealed.add(entry.who)
+        # Whether a thing is secret is for the state to say, as it may be edited by hand.
+        elif not any(
+            c.place.slot in (SECRET, LORE, SETBACKS) and is_secret(c.new) for c in changes
+        ):
+            for place, by, old, new, *_ in reversed(changes):
+                if place in known or place.who in revealed:
+                    continue
+                if by is not None:
+                    values[place] = place.value_in(values) - by or None
+                elif values.get(place) == new:
+                    values[place] = old
+                if values.get(place) is None:
+                    values.pop(place, None)
+    # What was gained in secret may have been spent in the open.
+    values = {p: value for p, value in values.items() if not (isinstance(value, int) and value < 0)}
+    return seen_by(replace(seen, values=values, scenes=Prepared("scenes")), gm=False)

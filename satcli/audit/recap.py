@@ -1,0 +1,89 @@
+"""Choosing what to read aloud of an evening."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model import Entry, History, Record, State
+from ..model import entries as e
+from ..model.history import Lookback, with_originals
+from ..model.slots import LORE, NPC, SITUATION
+from ..play import lore, sessions, skills
+from ..play.contest import ContestGame
+from ..play.rolling import game_of
+
+_MOST_MOMENTS = 12
+_MOST_ROLLS = 5
+_SURPRISE = 0.35
+
+
+class Recap(NamedTuple):
+    session: sessions.Session | None  # None for a day's play outside of any session.
+    moments: list[Record]  # Scenes, notes, reveals and turning rolls, in order.
+    left_out: int  # How many more of those there were than fit.
+    met: list[str]  # The keys of the NPCs who had a part.
+    learnt: list[lore.Topic]
+    gains: list[Record]
+    setbacks: list[Record]
+
+
+def recap(state: State, seen: State, history: History, number: object, gm: bool) -> Recap:
+    """`seen` is the state as the listeners know it."""
+    lookback, known = Lookback(state, history), sessions.by_id(history, state, gm=gm)
+    key = _latest(lookback, gm) if number is None else sessions.numbered(state, history, number).id
+    entries = _evening(lookback, key, gm)
+    weights = {entry.id: _weight(entry) for entry in entries}
+    ranked = sorted((x for x in reversed(entries) if weights[x.id]), key=lambda x: -weights[x.id])
+    rolls = [entry for entry in ranked if isinstance(entry, e.Roll)][:_MOST_ROLLS]
+    others = [entry for entry in ranked if not isinstance(entry, e.Roll)]
+    # However many notes there were, a few rolls are told.
+    room = _MOST_MOMENTS - min(len(rolls), 3)
+    chosen = {entry.id for entry in [*others[:room], *rolls][:_MOST_MOMENTS]}
+    npcs = (who for entry in entries for who in entry.involved if seen.get(NPC.of(who)))
+    changes = (change for entry in entries for change in entry.changes)
+    topics = (c.place.name for c in changes if c.place.slot is LORE and c.place in seen.values)
+    setbacks = (x for x in entries if isinstance(x, e.SetbackEntry) and x.action == "add")
+    return Recap(
+        known.get(key),
+        [Record(entry) for entry in entries if entry.id in chosen],
+        max(len(others) - room, 0),
+        list(dict.fromkeys(npcs)),
+        [lore.topic(seen, name) for name in dict.fromkeys(topics)],
+        [Record(x) for x in entries if _is_gain(x) and not seen.get(NPC.of(x.who))],
+        list(map(Record, setbacks)),
+    )
+
+
+def _latest(lookback: Lookback, gm: bool) -> str:
+    """The last session in which anything was rolled or noted, so not one that has just begun."""
+    played = (x for x in lookback.visible(gm) if x.counts and isinstance(x, e.Roll | e.NoteEntry))
+    begun = (entry.session for entry in lookback if entry.session and entry.counts)
+    return next((x.session for x in played if x.session and not x.switches), "") or next(begun, "")
+
+
+def _evening(lookback: Lookback, session: str, gm: bool) -> Sequence[Entry]:
+    """What counts of a session, or without one of the last day, in the order of the story."""
+    pairs = with_originals(reversed(list(lookback.visible(gm, back_to_start_of=session))))
+    own = [(first, entry) for first, entry in pairs if first.session == session and entry.counts]
+    return [entry for first, entry in own if session or first.at.date() == own[-1][0].at.date()]
+
+
+def _weight(entry: Entry) -> int:
+    """How much an entry asks to be told, or 0 if it does not."""
+    if isinstance(entry, e.RevealEntry):
+        return 3
+    if isinstance(entry, e.SceneEntry):
+        return 2 if any(c.new and c.place == SITUATION for c in entry.changes) else 0
+    if not isinstance(entry, e.Contest):
+        return isinstance(entry, e.NoteEntry)
+    game = game_of(entry)
+    assert isinstance(game, ContestGame)
+    chance = float(game.odds().win) if game.target else 0.5
+    surprising = (chance if entry.won else 1 - chance) < _SURPRISE
+    eventful = isinstance(entry, e.ObstacleEntry) and bool(entry.situation or entry.reward)
+    return 2 * bool(entry.note) + surprising + eventful + _is_gain(entry)
+
+
+def _is_gain(entry: Entry) -> bool:
+    if isinstance(entry, e.RiskEntry | e.AdvanceEntry):
+        return bool(skills.gained(entry)[1])
+    return isinstance(entry, e.GearEntry | e.FavourEntry) and entry.action in ("add", "give")

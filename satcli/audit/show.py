@@ -1,0 +1,70 @@
+"""Finding whatever has a name, and the records that involve or mention it."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from ..errors import SatError, option
+from ..model import Entry, History, Record, Scene, Sheet, State, fold, names
+from ..model.entries import SceneEntry, TableEntry
+from ..model.history import Lookback
+from ..model.secrets import seen_by
+from ..model.shapes import checked_name
+from ..play.lore import Topic, topic
+from ..rules.tables import Table
+from .query import texts_of
+
+_LATEST = 8
+
+
+class Found(NamedTuple):
+    """What has a name. That is mostly one thing, and the others are None."""
+
+    name: str
+    records: list[Record]  # The latest that involve or mention it, oldest first.
+    key: str = ""
+    sheet: Sheet | None = None
+    lore: Topic | None = None
+    table: Table | None = None
+    scene: Scene | None = None
+    record: Record | None = None
+
+
+def show(state: State, history: History, word: str, gm: bool) -> Found:
+    word, seen, lookback = (
+        checked_name("The name", word),
+        seen_by(state, gm),
+        Lookback(state, history),
+    )
+    known = seen.scenes.names | seen.tables.names | seen.lore_names | seen.characters
+    if not names.find(word, known) and (entry := lookback.find(word)):
+        shown = entry if gm else lookback.without_secrets(entry)
+        if shown is None:
+            raise SatError(f"{entry.id} is secret. The GM can add {option('gm')}.")
+        about = (e for e in lookback.visible(gm) if entry.id in (*e.switches, *e.names_records))
+        recent = list(islice(about, _LATEST)) if lookback.age(entry.id) else []
+        return Found(entry.id, [*map(Record, reversed(recent))], record=Record(shown))
+    remedy = "Name a character, a piece of lore, a table, a prepared scene, or a record's id."
+    key = seen.match(word, known, "Nothing is named", remedy)
+    who, lore, table, scene = (
+        names.find(key, own) or names.find(known[key], own)
+        for own in (seen.characters, seen.lore_names, seen.tables.names, seen.scenes.names)
+    )
+    mention = re.compile(rf"(?<!\w)({re.escape(fold(known[key]))}|{re.escape(key)})(?!\w)")
+
+    def is_about(entry: Entry) -> bool:
+        uses = isinstance(entry, TableEntry) and entry.table == table
+        starts = isinstance(entry, SceneEntry) and entry.scene == scene
+        mentions = (mention.search(fold(text)) for text in texts_of(entry))
+        return entry.counts and (who in entry.involved or uses or starts or any(mentions))
+
+    recent = list(islice(filter(is_about, lookback.visible(gm)), _LATEST))
+    return Found(
+        known[key],
+        [*map(Record, reversed(recent))],
+        table or scene or key,
+        sheet=seen.sheet(who) if who else None,
+        lore=topic(seen, lore) if lore else None,
+        table=seen.tables[table] if table else None,
+        scene=seen.scenes[scene] if scene else None,
+    )

@@ -1,0 +1,49 @@
+"""`sat lore` and `sat show`."""
+
+from typing import Annotated
+
+from ...model.options import Gm, Secret
+from ...views import objects
+from ...views.terminal.world import found_lines, lore_lines
+from . import Argument, Call, Option, command
+
+Name = Annotated[str, Argument("NAME", "Its name.", "lore")]
+Text = Annotated[list[str] | None, Argument("[TEXT]", "What there is to know, or - to read it.")]
+Kind = Annotated[str | None, Option("Any word, such as place, clue or faction.", "WORD")]
+Anything = Annotated[list[str], Argument("NAME|ID", "A name, or a record's id.", "names")]
+
+
+@command("lore add", 'sat lore add "The Docks" "Tar, gulls and bad credit" --kind place')
+def add(
+    call: Call, name: Name, text: Text = None, kind: Kind = None, secret: Secret = False
+) -> None:
+    """Add a place, a clue, a faction, or anything else with a name and a text."""
+    words = call.text_of(text or [])
+    call.recorded(call.campaign().add_lore(name, words, kind=kind or "", secret=secret))
+
+
+@command("lore set", 'sat lore set docks "Burnt to the waterline"')
+def rewrite(call: Call, name: Name, text: Text = None, kind: Kind = None) -> None:
+    """Replace a piece of lore's text, or its kind."""
+    call.recorded(call.campaign().set_lore(name, call.text_of(text) if text else None, kind=kind))
+
+
+@command("lore remove", "sat lore remove docks")
+def remove(call: Call, name: Name) -> None:
+    """Remove a piece of lore."""
+    call.recorded(call.campaign().remove_lore(name))
+
+
+@command("lore", "sat lore add Docks", help="Keep places, clues, factions and the like.")
+@command("lore list", "sat lore list --kind place")
+def list_lore(call: Call, kind: Kind = None, gm: Gm = False) -> None:
+    """List the lore."""
+    topics = call.campaign(or_personal=True).lore(kind=kind, gm=gm)
+    call.show(lambda: lore_lines(topics), lambda: (topic._asdict() for topic in topics))
+
+
+@command("show", "sat show magena")
+def show(call: Call, words: Anything, gm: Gm = False) -> None:
+    """Show a sheet, lore, a table, a scene or a record, and the latest records about it."""
+    found, state = call.campaign(or_personal=True).show(" ".join(words), gm=gm), call.state(gm)
+    call.show(lambda: found_lines(state, found), lambda: objects.found(state, found))

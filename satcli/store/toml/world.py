@@ -1,0 +1,57 @@
+"""Decoding what format 2 added to the top.
+
+Format 1 left these keys to its users, who may have them in any shape. What does not plainly fit
+is kept as their own, with a warning, and never refused.
+"""
+
+from collections import Counter
+
+from ...model import fold
+from ...model.shapes import COUNT, TEXT, fields_of, known_key
+from ...model.slots import LORE, AnyPlace, Lore, Slot
+from .reader import Node, Reader
+
+Found = dict[AnyPlace, object]
+
+
+def read_counts(reader: Reader, node: Node, slot: Slot[int], who: str) -> Found:
+    """Gear or favours: a table of counts, or a list of names."""
+    found: Found = {}
+    listed = node.value
+    if not node.spelled[1:] and isinstance(listed, list) and all(map(_is_name, listed)):
+        for key, count in Counter(map(fold, listed)).items():
+            label = next(name.strip() for name in listed if fold(name) == key)
+            reader.nodes[(*node.path, key)] = Node(
+                (*node.path, key), [((*node.keys, label), count)]
+            )
+            found[slot.of(who, key)] = count
+        return found
+    for key, item in _names(reader, node, 'a list such as ["rope"], or a count for each').items():
+        with reader.or_own(item, "a count") as fitting:
+            fitting[slot.of(who, key)] = reader.read(item, key, COUNT)
+        found |= fitting
+    return found
+
+
+def read_lore(reader: Reader, section: Node | None) -> Found:
+    found: Found = {}
+    fields = fields_of(Lore)
+    for key, node in _names(reader, section, "a table for each name").items() if section else ():
+        with reader.or_own(node, "a text, or a table with kind, text and secret") as fitting:
+            own = node.value
+            if isinstance(own, dict) and (not own or any(known_key(k, fields) for k in own)):
+                fitting[LORE.of(name=key)] = Lore(**reader.fields(node, key, fields))
+            else:
+                fitting[LORE.of(name=key)] = Lore(text=reader.read(node, key, TEXT))
+        found |= fitting
+    return found
+
+
+def _names(reader: Reader, node: Node, wants: str) -> dict[str, Node]:
+    with reader.or_own(node, wants):
+        names = reader.named(node, node.keys[-1])
+    return names if node.path in reader.nodes else {}
+
+
+def _is_name(item: object) -> bool:
+    return isinstance(item, str) and bool(item.strip())

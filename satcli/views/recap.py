@@ -1,0 +1,58 @@
+"""An evening in a few lines, to be read aloud."""
+
+from textwrap import shorten
+
+from ..audit.recap import Recap
+from ..model import Entry, State, entry_of
+from ..model.entries import AdvanceEntry, RiskEntry
+from ..model.slots import ABOUT
+from . import story
+from .chapters import session_words
+from .owed import owed
+
+_LONGEST = 150
+_MOST_IN_A_LIST = 6
+
+
+def title(recap: Recap) -> str:
+    return session_words(recap.session) if recap.session else "The story so far"
+
+
+def moment(state: State, entry: Entry) -> str:
+    told = story.tell(state, entry)
+    if told.verdict:
+        tried = f"{state.name_of(entry.who) or 'The GM'} {told.attempt}"
+        deed = f"{entry.note.rstrip('.')}: {tried}" if entry.note else tried
+        words = [f"{deed} and {'wins' if told.verdict == 'won' else 'loses'}.", *told.aftermath]
+    else:
+        words = [entry.note if told.role == "note" else told.title]
+    return _short(" ".join(words))
+
+
+def lists(state: State, recap: Recap) -> dict[str, list[str]]:
+    """Who and what was met, what was gained and suffered, and what is still open."""
+    people = [(state.name_of(who), state.get(ABOUT.of(who))) for who in recap.met]
+    things = [(topic.name, topic.kind) for topic in recap.learnt]
+    scene = story.scene_words(state.scene)
+    return {
+        "met": [name + story.bracketed(_short(about, 40)) for name, about in people + things],
+        "gains": [_gain(state, entry_of(record)) for record in recap.gains],
+        "setbacks": [story.tell(state, entry_of(record)).title for record in recap.setbacks],
+        "open": [*filter(None, [scene]), *(debt.what for debt in owed(state))],
+    }
+
+
+def in_brief(items: list[str]) -> str:
+    more = len(items) - _MOST_IN_A_LIST
+    return "; ".join(items[:_MOST_IN_A_LIST]) + (f"; and {more} more" if more > 0 else "")
+
+
+def _gain(state: State, entry: Entry) -> str:
+    told = story.tell(state, entry)
+    is_level = isinstance(entry, RiskEntry | AdvanceEntry)
+    return told.aftermath[-1].rstrip("!") if is_level else told.title
+
+
+def _short(text: str, room: int = _LONGEST) -> str:
+    short = shorten(text, room, placeholder="…")
+    return text[: room - 1] + "…" if short == "…" else short

@@ -1,0 +1,43 @@
+"""Gear, favours, lore and secrets, in the words of the story."""
+
+from ..model import State
+from ..model.entries import FavourEntry, GearEntry, HideEntry, LoreEntry, RevealEntry
+from ..model.slots import ABOUT, Lore
+
+
+def so_many(thing: str, count: int) -> str:
+    """Gear can have any name, so it gets no plural."""
+    return thing if count == 1 else f"{thing} ×{count:,}"
+
+
+def gear(state: State, entry: GearEntry) -> str:
+    name, things = state.name_of(entry.who), so_many(entry.thing, entry.count)
+    if entry.action == "give":
+        return f"{state.name_of(entry.giver)} gives {name}: {things}"
+    return f"{name} {'gains' if entry.action == 'add' else 'parts with'}: {things}"
+
+
+def favour(state: State, entry: FavourEntry) -> str:
+    name = state.name_of(entry.who)
+    if entry.action == "add":
+        return f"{entry.owed_by} owes {name} a favour"
+    return f"{entry.owed_by} settles a favour owed to {name}"
+
+
+def lore(entry: LoreEntry) -> str:
+    verb = {"add": "New lore", "remove": "Lore removed"}.get(entry.action, "Lore rewritten")
+    return f"{verb}: {entry.name}"
+
+
+def subject(state: State, entry: HideEntry | RevealEntry) -> str:
+    """What was hidden or revealed. A reveal says what there is to know of it, too."""
+    name, tells = state.name_of(entry.who), isinstance(entry, RevealEntry)
+    if entry.lore:
+        texts = [c.new.text for c in entry.changes if tells and isinstance(c.new, Lore)]
+        return " · ".join(filter(None, [entry.lore, *texts]))
+    if entry.setback:
+        return f"{name}'s setback, {entry.setback}"
+    if entry.changes:
+        return " · ".join(filter(None, [name, state.get(ABOUT.of(entry.who)) if tells else ""]))
+    record = f"{name}'s record {entry.record}" if name else f"record {entry.record}"
+    return entry.note or record

@@ -1,0 +1,183 @@
+"""Without --gm, nothing secret shows."""
+
+import random
+
+import pytest
+import random_play
+from support import Table
+
+MARKER = "zqx"
+READING = [
+    *("status", "char list", "npc list", "lore list", "bowl", "scene", "session list", "verify"),
+    *("log --all", "log --who magena --all", "stats", "stats --by session", "recap", "replay"),
+    *("export", "export --format html", "export --format csv", "odds --party fin", "odds wren wis"),
+    *(f"{verb} {who}" for verb in ("show", "char show") for who in random_play.NAMES),
+    *("show docks", "show mayor", "recap --session 1", f"log --all --grep {MARKER}"),
+]
+# Each is refused, and would like to be helpful about it.
+SLIPS = [
+    *("show zq", "show zqy1", "char show zq", "roll zq fin -r 1", "roll zqy1 fin -r 1", "hide zq"),
+    *("reveal zq", "lore set zq x", "lore remove zqy1", "log --who zq", "stats --who zq"),
+    *("odds zq", "setback clear magena zq", "favour settle magena --from zq", "note a --who zq"),
+    *("roll magena fin -r 1 --favour nobody", "roll magena -d 4 --helper zq", "char show nobody"),
+]
+
+
+def secret_lines(rng, number):
+    """A few lines that make something secret, at once or afterwards. `ID` is the last record's."""
+    mark, who = f"{MARKER}{number}", rng.choice(random_play.NAMES)
+    npc = f"npc add {mark} --about {mark} --skill {mark}=1"
+    deeds = [
+        f"gear add {mark} {mark}",
+        f"roll {mark} fin -r 2 -s {mark} --gear {mark} -m {mark}",
+        f"roll {mark} -d 6 --dice 1{rng.randint(1, 8)}",
+        f"note {mark} --who {mark}",
+        f"setback add {mark} {mark}",
+        f"favour add {who} --from {mark}",
+        f"roll {who} wis -r 2 --favour {mark}",
+        f"char set {mark} --about {mark}x",
+    ][: rng.randint(1, 8)]
+    return rng.choice(
+        [
+            [f"{npc} --secret", *deeds],
+            [npc, *deeds, f"hide {mark}"],
+            [f"{npc} --secret", f"reveal {mark}", *deeds, f"hide {mark}"],
+            [f"{npc} --secret", "undo"],
+            [f"lore add {mark} {mark} --kind {mark} --secret", f"lore set {mark} {mark}x"],
+            [f"lore add {mark} {mark}", f"hide {mark}", f"lore remove {mark}"],
+            [f"lore add {mark} {mark} --secret", f"reveal {mark}", "undo"],
+            [
+                f"setback add {who} {mark} -m {mark} --secret",
+                f"setback add {who} {mark} -m {mark}x",
+            ],
+            [f"setback add {who} {mark}", f"hide {who}:{mark}", f"setback clear {who} {mark}"],
+            [f"note {mark} --secret", "reveal ID", "undo"],
+            [f"note {mark}", f"undo -m {mark}", "hide FIRST"],
+            [f"roll {who} fin -r 3 --adv {mark} -m {mark}", "amend -r 2", "hide ID", "amend -r 1"],
+            [f"roll {who} 2d6 --seed {mark} --secret"],
+            [f"session start {mark}", "hide ID", "session end", "hide ID"],
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_reading_command_shows_a_marker_planted_in_every_secret(empty, seed):
+    rng = random.Random(seed)
+    random_play.set_up(empty)
+    for number in range(1, 11):
+        empty.run("session end")
+        made = []
+        for line in secret_lines(rng, number):
+            line = line.replace("FIRST", made[0] if made else "").replace("ID", "".join(made[-1:]))
+            made.append(empty.objects(line)[-1]["id"])
+        # Nothing below may take a hiding back.
+        empty.sat("note a public one")
+        for _ in range(4):
+            empty.run(random_play.random_line(rng, ["none"]).replace("undo", "bowl"))
+    empty.sat("verify --strict")
+    empty.add_to_top(
+        f"[characters.{MARKER}]\nsecret = true\nnpc = true\n[lore.{MARKER}0]\nsecret = true"
+    )
+    shows = [f"show {record['id']}" for record in rng.sample(empty.data()["history"], 12)]
+    for line in [*READING, *shows, *SLIPS]:
+        for form in ("", "--json"):
+            result = empty.run(f"{line} {form}")
+            assert MARKER not in (result.out + result.err).lower(), (line, result)
+    empty.sat("verify --accept")
+    for line in ("log --all --json", "export --format csv", "undo", "session start", "session end"):
+        result = empty.run(line)
+        assert MARKER not in (result.out + result.err).lower(), (line, result)
+    assert MARKER in empty.sat("log --all --gm")
+
+
+def test_the_players_views_leave_out_the_effects_of_secret_records(table):
+    table.add_to_top("[scenes.ambush]\nsituation = 'An ambush'")
+    table.sat("session start")
+    table.sat("roll magena fin -r 2 --final 11111 -m open")
+    roll = table.json("roll magena fin -r 5 --final 11111 --secret")
+    table.sat("roll tobin fin -r 5 --final 11111 --secret --learn poison")
+    table.sat("gear add tobin dagger --secret")
+    assert "Magena has 7 points" in table.sat("status") + table.sat("recap --gm")
+    assert "<dd>2</dd>" in table.sat("export --format html").partition("Unspent points")[2][:20]
+    for line in ("recap", "export --format html", "session end"):
+        shown = table.sat(line)
+        assert not any(word in shown for word in ("7 points", "poison", "dagger", "ambush"))
+    assert "Magena has 2 points" in table.sat("recap")
+    table.sat(f"reveal {roll['id']}")
+    assert "Magena has 7 points" in table.sat("recap")
+
+
+def test_a_reveal_is_a_moment_and_what_was_done_in_secret_stays_so(table):
+    table.sat("npc add Oskar --about 'The clerk' --secret")
+    deed = table.json("note took the seal --who oskar")
+    table.sat("gear add oskar seal")
+    assert "still secret" in table.refused(f"reveal {deed['id']}")
+    table.sat("note before")
+    table.sat("reveal oskar")
+    story = table.sat("export")
+    assert story.index("before") < story.index("Revealed: Oskar · The clerk")
+    assert "took the seal" not in story and table.sheet("oskar")["gear"] == {"seal": 1}
+    table.sat(f"reveal {deed['id']}")
+    assert "Revealed: took the seal" in table.sat("recap")
+    table.sat(f"hide {deed['id']}")
+    assert "took the seal" not in table.sat("log") + table.sat("recap")
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize("name", ["cursed", "magena:cursed", "ID"])
+def test_a_setback_is_revealed_by_its_name_or_its_record(table, name):
+    added = table.json("setback add magena Cursed --penalty 1 --secret")
+    assert table.sheet("magena")["setbacks"] == {}
+    assert table.json("char show magena --gm")["setbacks"]["cursed"]["secret"]
+    assert "Revealed: Magena's setback, Cursed" in table.sat(
+        ["reveal", name.replace("ID", added["id"])]
+    )
+    assert table.sheet("magena")["setbacks"] == {"cursed": {"penalty": 1, "note": ""}}
+    table.sat("verify --strict")
+
+
+def test_a_secret_has_to_be_named_in_full(table):
+    table.sat("npc add Magister --secret")
+    assert table.json("roll mag fin -r 3")["who"] == "magena"
+    assert table.json("roll magister fin -r 3")["secret"]
+    message = table.refused("show magister")
+    table.edit("[characters.magister]", "[characters.other]")
+    table.edit('name = "Magister"', 'name = "Other"')
+    assert message == table.refused("show magister")
+
+
+def test_a_doctored_hiding_fails(table):
+    table.sat("npc add Oskar")
+    table.sat("hide oskar")
+    table.edit('"characters.oskar.secret"', '"characters.oskar.retired"')
+    assert table.run("verify").code == 1
+
+
+def test_one_thing_is_brought_over_from_the_gms_notebook(table):
+    notebook = Table(table.folder / "private")
+    table.sat("init private")
+    notebook.add_to_top("[rules]\npoints_per_level = 3")
+    for line in (
+        "npc add Oskar --fin 2 --skill Lying=2 --about 'The clerk' --secret",
+        f"npc add {MARKER} --secret",
+        "gear add oskar Seal",
+        f"favour add oskar --from {MARKER}",
+        f"setback add oskar {MARKER} --secret",
+        f"note {MARKER} --who oskar",
+        "lore add Vault 'Under the mill' --kind place --secret",
+    ):
+        notebook.sat(line)
+    note = notebook.json("note The mill burns --secret")["id"]
+    before = notebook.text()
+    for name in ("oskar", "vault", note):
+        assert "Revealed: " in table.sat(f"reveal {name} --from private/campaign.toml")
+    sheet = table.sheet("oskar")
+    assert [sheet[key] for key in ("npc", "secret", "fin", "gear")] == [True, False, 2, {"seal": 1}]
+    assert sheet["skills"] == {"lying": {"level": 2, "points": 0}}
+    assert table.json("lore list")["text"] == "Under the mill"
+    assert MARKER not in table.text() and notebook.text() == before
+    assert "already names" in table.refused("reveal oskar --from private")
+    table.sat("verify --strict")
+    for _ in range(3):
+        table.sat("undo")
+    assert table.objects("npc list") == table.objects("lore list") == []

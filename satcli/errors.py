@@ -16,6 +16,11 @@ SPELLING: ContextVar[Callable[[str, str, bool], str]] = ContextVar("spelling")
 """Set by a caller that does not give its options as Python's keywords."""
 
 
+def example(shell: str, python: str) -> str:
+    """A whole call, as the caller would write it."""
+    return shell if SPELLING.get(None) else python
+
+
 def option(name: str, value: str = "", *, short: bool = False) -> str:
     """An option as the caller writes it: `skill="hiding"` in Python, `-s hiding` in a shell."""
     if spell := SPELLING.get(None):

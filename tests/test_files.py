@@ -63,6 +63,7 @@ SPELLINGS = [
     "characters = { magena = { fin = 1, reward_dice = 1, skills = { climbing = 1 } } }",
     "characters.magena = { fin = 1, skills.climbing = 1, reward_dice = 1 } # inline",
     "characters.magena.skills.climbing.level = 1\ncharacters.magena.fin = 1\ncharacters.magena.reward_dice = 1",
+    "[characters]\nmagena = { skills.climbing.level = 1, fin = 1, skills.climbing.points = 0, reward_dice = 1 }",
     "[characters]\nmagena.fin = 0x1\nmagena.rewardDice = +1\n'magena' . \"skills\" . climbing = 1.0",
     "[characters.magena.skills.climbing]\nLevel = 1\nteacher = 'Bo'\n[characters.magena]\nFIN = 1\n'Reward Dice' = 1",
     '  [ "characters" . "\\u004dagena" ]\n\tfin = 1\n\treward_dice = 1\n  [CHARACTERS.MAGENA.skills]\n\tclimbing = 1',
@@ -235,3 +236,10 @@ def test_a_rolls_diff_is_its_record_and_the_changed_line(table):
     before = table.text()
     table.sat("roll magena fin -r 5 --final 11111")
     assert table.text().startswith(before.replace("unspent_points = 0", "unspent_points = 5", 1))
+
+
+def test_an_inline_sheet_whose_dotted_keys_stand_apart_can_be_edited(empty):
+    sheet = "m = { skills.b = 1, unspent_points = 4, skills.a.points = 2 } # mine"
+    empty.path.write_text(f"[characters]\n{sheet}\n")
+    empty.sat("advance m a --points 1")
+    assert empty.sheet("m")["skills"]["a"] == {"level": 0, "points": 3} and "# mine" in empty.text()

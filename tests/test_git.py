@@ -328,3 +328,80 @@ def test_a_table_that_one_side_broke_merges_as_it_is(table):
     table.sat("note ours")
     pull(table, other)
     assert "gap at 2" in table.refused("table roll gap")
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase"])
+def test_play_that_a_setting_wiped_out_stays_so_when_it_came_in_earlier(table, how):
+    other = clones(table)
+    other.sat(LOSE_TWO)
+    other.sat("char set magena --unspent-points 1")
+    table.sat("roll magena fin -r 3 --final 11111")
+    commit(table)
+    commit(other)
+    if how == "--no-rebase":
+        pull(other, table)
+    table.sat("char set magena --unspent-points 1")
+    pull(table, other, how)
+    assert table.sheet("magena")["unspent_points"] == 1
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_undoing_one_of_two_rolls_that_carried_the_same_excess_brings_none_back(table, which):
+    table.sat(f"roll magena fin -r 1 {EXAMPLE}")
+    other = clones(table)
+    rolls = [side.json("roll tobin fin -r 5 --carry-from magena")["id"] for side in (table, other)]
+    pull(table, other, code=1)
+    table.git("commit -q -a --no-edit")
+    table.sat(f"undo {rolls[which]}")
+    assert table.sheet("magena")["excess"] == 0
+    table.sat("verify --strict")
+
+
+def test_excess_carried_here_from_a_roll_undone_there_is_a_conflict(table):
+    roll = table.json(f"roll magena fin -r 1 {EXAMPLE}")
+    other = clones(table)
+    table.sat("roll tobin fin -r 5 --carry-from magena")
+    other.sat("undo")
+    assert f"One side undid {roll['id']}, and the other carried" in pull(table, other, code=1)
+
+
+def test_their_undo_of_their_own_character_leaves_ours(table):
+    other = clones(table)
+    for side in (table, other):
+        side.sat("char add Wren --fin 1 --reward-dice 2")
+    pull(table, other)
+    other.sat("undo")
+    pull(table, other)
+    assert [table.sheet("wren")[key] for key in ("fin", "reward_dice")] == [1, 2]
+    table.sat("verify --strict")
+
+
+def test_namesakes_keep_both_sides_play(table):
+    other = clones(table)
+    for side, skill, risk in ((table, "--skill c=1", 3), (other, "", 2)):
+        side.sat(f"char add Wren {skill}")
+        side.sat(f"roll wren fin -r {risk} --final 11111 --learn c")
+    pull(table, other, code=1)
+    table.sat("merge --ours")
+    assert table.sheet("wren")["skills"] == {"c": {"level": 2, "points": 0}}
+
+
+def test_two_characters_that_come_to_share_a_name_are_told_of(table):
+    other = clones(table)
+    table.sat("char add Mara")
+    other.sat("char rename tobin Mara")
+    assert "Two characters are now called Mara" in pull(table, other)
+
+
+def test_a_slip_in_the_common_ancestor_does_not_stop_a_merge(table):
+    table.add_to_top("[macros]\nsneak = magena fin")
+    other = clones(table)
+    for side in (table, other):
+        side.sat(LOSE_TWO)
+        side.edit("= magena fin", "= 'magena fin'")
+    pull(table, other)
+    assert (table.data()["macros"], table.sheet("magena")["unspent_points"]) == (
+        {"sneak": "magena fin"},
+        4,
+    )

@@ -162,3 +162,22 @@ def test_a_suggested_name_works_in_a_script(table, monkeypatch, name, for_cmd):
 
 def test_a_windows_path_is_suggested_in_quotes_that_every_shell_knows():
     assert phrases.quoted(r"my games\one.toml") == r'"my games\one.toml"'
+
+
+@pytest.mark.parametrize("columns", [24, 34, 40, 50])
+def test_a_narrow_table_splits_no_number_or_name(table, monkeypatch, columns):
+    table.sat("char add Oakheart --player Alexandra")
+    table.sat("roll oakheart fin -r 3")
+    for line in (
+        "odds magena fin",
+        "odds --party fin",
+        "char list",
+        "stats",
+        "table show situation",
+    ):
+        monkeypatch.delenv("COLUMNS", raising=False)
+        words = table.sat(line).split()
+        monkeypatch.setenv("COLUMNS", str(columns))
+        shown = table.sat(line)
+        assert max(map(len, shown.splitlines())) <= columns
+        assert [w for w in shown.split() if w.isascii()] == [w for w in words if w.isascii()], line

@@ -1,5 +1,7 @@
 """Undo and amend."""
 
+import re
+
 import pytest
 from support import EXAMPLE
 
@@ -205,3 +207,11 @@ def test_amend_says_when_its_roll_is_not_the_last_record(table):
     roll = table.json("amend -m y")
     table.sat("note since")
     assert "not the last record" not in table.sat(f"amend {roll['id']} -m z")
+
+
+def test_an_amendment_whose_roll_is_hidden_is_still_told_in_its_session(table):
+    for line in ("session start", "roll magena fin -r 3 --secret", "session end", "session start"):
+        table.sat(line)
+    table.sat("note two")
+    table.sat("amend --no-secret")
+    assert re.findall("## Session (.)", table.sat("export")) == ["1", "2"]

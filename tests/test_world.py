@@ -159,7 +159,7 @@ def test_show_finds_whatever_has_the_name_and_the_records_about_it(world):
         return found["is"], keys(found["records"], "id")
 
     assert (shown("osk")[0], shown("osk")[1][1:]) == ("sheet", [mention, roll])
-    assert (shown("the docks")[0], shown("the docks")[1][1:]) == ("lore", [mention])
+    assert (shown("docks")[0], shown("the docks")[1][1:]) == ("lore", [mention])
     assert [shown("weather"), shown("gate")] == [("table", uses[:1]), ("scene", uses[1:])]
     undo = world.json(f"undo {roll}")["id"]
     assert shown(roll) == ("record", [undo])

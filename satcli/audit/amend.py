@@ -1,6 +1,6 @@
 """Playing a roll again from its own seed, with corrected inputs."""
 
-from ..errors import SatError, UsageError, option
+from ..errors import SatError, UsageError, example
 from ..model import Roll, RollRequest, State, replace
 from ..model.history import History, Lookback
 from ..play.rolling import game_of
@@ -9,8 +9,8 @@ from .undo import already_out, check_possible, reversal
 
 def amend(state: State, history: History, word: str | None, request: RollRequest) -> Roll:
     if not request.given:
-        example = option("skill", "climbing", short=True)
-        raise UsageError(f"Say what to correct, as in: sat amend {example}")
+        call = example("sat amend -s climbing", 'amend(skill="climbing")')
+        raise UsageError(f"Say what to correct, as in: {call}")
     lookback = Lookback(state, history)
     old = lookback.roll(word, gm=True)
     if old.fate:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..model import Entry, State
-from ..model.entries import MergeEntry
+from ..model.entries import MergeEntry, UndoEntry
 from ..model.slots import AnyPlace, repriced
 from .balance import Balance
 
 
 class Setting(NamedTuple):
-    """The number that a command set a counter to, and the records that have moved it since."""
+    """The number that a command set a counter to, and the records that moved it either side."""
 
     number: int
+    before: set[str]
     since: set[str]
 
 
@@ -42,6 +43,17 @@ class Branch:
         entry, earlier = self.balance.last_set.get(place, (None, 0))
         if not entry or entry.id in base.ids or isinstance(entry, MergeEntry):
             return None
-        since = self.balance.moves[place][earlier:]
-        number = place.value_in(self.top) - sum(by for _, by in since)
-        return Setting(number, {key for key, _ in since}) if self.explains(place) else None
+        moves = self.balance.moves[place]
+        number = place.value_in(self.top) - sum(by for _, by in moves[earlier:])
+        before, since = ({key for key, _ in part} for part in (moves[:earlier], moves[earlier:]))
+        return Setting(number, before, since) if self.explains(place) else None
+
+    def stands_by(self, place: AnyPlace, other: "Branch") -> bool:
+        """Whether the other side undid a setting that this side has made by a record of its own."""
+        undo, _ = other.balance.last_set.get(place, (None, 0))
+        if not isinstance(undo, UndoEntry) or undo.id in self.ids:
+            return False
+        undone = [(c.place, c.old) for c in undo.changes if c.place == place and c.by is None]
+        own = self.ids - other.ids - self.balance.out_of_play
+        setters = (e for e in self.entries if e.id in own and not isinstance(e, MergeEntry))
+        return any((c.place, c.new) in undone for e in setters for c in e.own_changes if not c.by)

@@ -1,10 +1,11 @@
 """Merging what two branches played: their records, and the values those records change."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..model import State, slots
+from ..model import State, fold, quoted, slots
 from ..model.changes import impossible, setting
 from ..model.entries import Entry, MergeEntry, replace
 from ..model.slots import COUNTER, FLEETING, LENIENT, NAMED, PASSING, AnyPlace, Values
@@ -36,7 +37,7 @@ def merge(sides: Sequence[Version], merged: Version, prefer_theirs: bool, stamp:
     preferred = theirs if prefer_theirs else ours
     labels = {place: label for side, _ in sides for place, label in side.labels.items()}
     state = replace(merged[0], values={**base.top, **theirs.top, **ours.top}, labels=labels)
-    conflicts = list(rivals.carried_twice(state, ours, theirs, both))
+    conflicts = list(rivals.carried_amiss(state, ours, theirs, both))
     added = [stamp(undo) for undo in rivals.second_amendments(both, preferred, conflicts)]
     for entry in added:
         both.balance.add(entry)
@@ -79,6 +80,7 @@ class _Merger:
         owners += [path[1] for path in self._state.unknown if path[0] == slots.SHEETS]
         for who in dict.fromkeys(owners):
             self._keep_character(values, who)
+        self._tell_of_shared_names(values)
         return values
 
     def _as_one(self, identity: AnyPlace) -> Values:
@@ -98,10 +100,18 @@ class _Merger:
             self.conflicts.append(f"{added}, with different sheets, and only one can stand.")
         else:
             self.notices.append(f"{added}, alike. They are now one character.")
-        return {place: self._preferred.top.get(place) for place in differing}
+        return {place: self._as_left_by(self._preferred, place) for place in differing}
+
+    def _as_left_by(self, side: Branch, place: AnyPlace) -> object:
+        """One side's value, but if it is a counter, with the other side's play too."""
+        played = self._balance.played(place, (self._ours.ids | self._theirs.ids) - side.ids)
+        return max(place.value_in(side.top) + played, 0) if played else side.top.get(place)
 
     def _value(self, place: AnyPlace) -> object:
         base, ours, theirs = (s.top.get(place) for s in (self._base, self._ours, self._theirs))
+        for side, other in ((self._ours, self._theirs), (self._theirs, self._ours)):
+            if not place.has(FLEETING) and side.stands_by(place, other):
+                return self._as_left_by(side, place)
         if place.has(COUNTER):
             return self._counter(place, base, ours, theirs)
         if place.has(FLEETING) and self._was_played(place):
@@ -146,7 +156,8 @@ class _Merger:
         ours, theirs = (side.setting(place, base) for side in sides)
         # Setting a counter wipes out what that side had played before, and only that.
         if ours and theirs and ours.number == theirs.number:
-            return ours.number + self._balance.played(place, ours.since | theirs.since)
+            kept = (ours.since | theirs.since) - ours.before - theirs.before
+            return ours.number + self._balance.played(place, kept)
         # An edit by hand has no place in the history, so where the sheets agree, they are right.
         by_hand = any(side.by_hand(place) != base.by_hand(place) for side in sides)
         if by_hand and self._ours.top.get(place) == self._theirs.top.get(place):
@@ -164,6 +175,18 @@ class _Merger:
             values.setdefault(name, self._state.name_of(who))
             removed = f"One side removed {self._name_of(who)}"
             self.conflicts.append(f"{removed} while the other changed the sheet; it is kept.")
+
+    def _tell_of_shared_names(self, values: Values) -> None:
+        """Two characters may come to have one name under different keys, as by a rename."""
+
+        def counts(top: Values) -> Counter[str]:
+            return Counter(fold(str(name)) for p, name in top.items() if p.slot is slots.NAME)
+
+        new = counts(values) - (counts(self._ours.top) | counts(self._theirs.top))
+        for who, name in replace(self._state, values=values).public_characters.items():
+            if new.pop(fold(name), 0):
+                remedy = f"To tell them apart: sat char rename {quoted(who)} NAME"
+                self.notices.append(f"Two characters are now called {name}. {remedy}")
 
     def _disputed(self, place: AnyPlace) -> object:
         ours, theirs = (self._words(place, s.top.get(place)) for s in (self._ours, self._theirs))

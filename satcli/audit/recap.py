@@ -6,10 +6,12 @@ from typing import NamedTuple
 from ..model import Entry, History, Record, State
 from ..model import entries as e
 from ..model.history import Lookback, with_originals
-from ..model.slots import LORE, NPC, SITUATION
+from ..model.names import fold, mention_of
+from ..model.slots import NPC, SITUATION
 from ..play import lore, sessions, skills
 from ..play.contest import ContestGame
 from ..play.rolling import game_of
+from .query import texts_of
 
 _MOST_MOMENTS = 12
 _MOST_ROLLS = 5
@@ -20,7 +22,7 @@ class Recap(NamedTuple):
     session: sessions.Session | None  # None for a day's play outside of any session.
     moments: list[Record]  # Scenes, notes, reveals and turning rolls, in order.
     left_out: int  # How many more of those there were than fit.
-    met: list[str]  # The keys of the NPCs who had a part.
+    met: list[str]  # The keys of the NPCs who had a part, or were spoken of.
     learnt: list[lore.Topic]
     gains: list[Record]
     setbacks: list[Record]
@@ -38,16 +40,20 @@ def recap(state: State, seen: State, history: History, number: object, gm: bool)
     # However many notes there were, a few rolls are told.
     room = _MOST_MOMENTS - min(len(rolls), 3)
     chosen = {entry.id for entry in [*others[:room], *rolls][:_MOST_MOMENTS]}
-    npcs = (who for entry in entries for who in entry.involved if seen.get(NPC.of(who)))
-    changes = (change for entry in entries for change in entry.changes)
-    topics = (c.place.name for c in changes if c.place.slot is LORE and c.place in seen.values)
+    # A reveal is told as a moment, so what it brought is not listed again.
+    rest = [entry for entry in entries if not isinstance(entry, e.RevealEntry)]
+    text = fold(" ".join(words for entry in rest for words in texts_of(entry)))
+    involved = {who for entry in rest for who in entry.involved}
+    npcs = {who: name for who, name in seen.characters.items() if seen.get(NPC.of(who))}
+    met = [who for who, name in npcs.items() if who in involved or mention_of(name).search(text)]
+    topics = [key for key, name in seen.lore_names.items() if mention_of(name).search(text)]
     setbacks = (x for x in entries if isinstance(x, e.SetbackEntry) and x.action == "add")
     return Recap(
         known.get(key),
         [Record(entry) for entry in entries if entry.id in chosen],
         max(len(others) - room, 0),
-        list(dict.fromkeys(npcs)),
-        [lore.topic(seen, name) for name in dict.fromkeys(topics)],
+        met,
+        [lore.topic(seen, name) for name in topics],
         [Record(x) for x in entries if _is_gain(x) and not seen.get(NPC.of(x.who))],
         list(map(Record, setbacks)),
     )

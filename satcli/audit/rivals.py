@@ -42,15 +42,21 @@ def second_amendments(merged: Branch, preferred: Branch, conflicts: list[str]) -
             )
 
 
-def carried_twice(state: State, ours: Branch, theirs: Branch, merged: Branch) -> Iterator[str]:
-    """A conflict for each value that both sides used up whole, in different rolls."""
-    our_uses, their_uses = _carriers(ours), _carriers(theirs)
+def carried_amiss(state: State, ours: Branch, theirs: Branch, merged: Branch) -> Iterator[str]:
+    """A conflict for each value that one side used up whole, and the other did too or took back."""
+    our_uses, their_uses, out = _carriers(ours), _carriers(theirs), merged.balance.out_of_play
     for use in (use for use in our_uses if use in their_uses):
         (our_first, our), (their_first, their) = our_uses[use], their_uses[use]
         new = our not in theirs.ids and their not in ours.ids
-        if new and our_first != their_first and not {our, their} & merged.balance.out_of_play:
+        if new and our_first != their_first and not {our, their} & out:
             what = what_is(state, use[0])
             yield f"Both sides carried {what}: ours into roll {our} and theirs into {their}."
+    standing = versions_in_play(merged.entries, out)
+    for uses, other in ((our_uses, theirs), (their_uses, ours)):
+        for (place, source), (_, roll) in uses.items():
+            if standing.get(source) == [] and roll not in other.ids and roll not in out:
+                what = what_is(state, place)
+                yield f"One side undid {source}, and the other carried {what} from it into {roll}."
 
 
 def added_twice(ours: Branch, theirs: Branch) -> list[tuple[str, Values, Values]]:

@@ -1,6 +1,5 @@
 """Finding whatever has a name, and the records that involve or mention it."""
 
-import re
 from itertools import islice
 from typing import NamedTuple
 
@@ -50,7 +49,7 @@ def show(state: State, history: History, word: str, gm: bool) -> Found:
         names.find(key, own) or names.find(known[key], own)
         for own in (seen.characters, seen.lore_names, seen.tables.names, seen.scenes.names)
     )
-    mention = re.compile(rf"(?<!\w)({re.escape(fold(known[key]))}|{re.escape(key)})(?!\w)")
+    mention = names.mention_of(known[key], key)
 
     def is_about(entry: Entry) -> bool:
         uses = isinstance(entry, TableEntry) and entry.table == table

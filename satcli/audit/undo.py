@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from ..errors import SatError
 from ..model.changes import Change, apply, impossible
@@ -78,9 +79,23 @@ def reversal(
                     blocker = _last_to_touch(lookback, [place], moving)
                 _check_may_stay(state, deed, change, values.get(place), blocker)
                 continue
+            if not entry.fate and _carried_elsewhere(lookback, entry, change):
+                continue
             changes.append(change._replace(of=entry.id))
             apply(values, changes[-1:])
     return changes
+
+
+def _carried_elsewhere(lookback: Lookback, entry: Entry, back: Change) -> bool:
+    """When two branches carried the same value, undoing one of the rolls does not bring it back."""
+    if not (isinstance(entry, Roll) and back.place in game_of(entry).carries()):
+        return False
+    older = islice(lookback, lookback.age(lookback.original(entry).id) + 1, None)
+    for other in (other for other in older if other.counts):
+        for change in (change for change in other.own_changes if change.place == back.place):
+            carried = isinstance(other, Roll) and back.place in game_of(other).carries()
+            return carried and change.new != back.new
+    return False
 
 
 def _leaving(entry: Entry) -> list[Change]:

@@ -67,14 +67,17 @@ def newest_first(state: State, history: History, veil: Veil | None = None) -> It
 def with_originals(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
     """The entries in the order of the story, each after the entry that it was first made as.
 
-    An amendment goes back to the place of its roll, if that is among them.
+    An amendment goes back to the place of its roll, or if that is not among them, of its session.
     """
     families: list[list[Entry]] = []
     by_id: dict[str, list[Entry]] = {}
     for entry in entries:
-        family = by_id.get(entry.amends) if isinstance(entry, Roll) else None
+        amends = entry.amends if isinstance(entry, Roll) else ""
+        family = by_id.get(amends)
         if family is None:
-            families.append(family := [])
+            earlier = reversed(range(len(families))) if amends and entry.session else ()
+            ends = (n + 1 for n in earlier if families[n][0].session == entry.session)
+            families.insert(next(ends, len(families)), family := [])
         family.append(entry)
         by_id[entry.id] = family
     return [(family[0], entry) for family in families for entry in family]

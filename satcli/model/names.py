@@ -30,6 +30,7 @@ def find(word: str, known: Mapping[str, str], *, prefixes: bool = False) -> str 
     ]
     if prefixes and bare:
         tests.append(lambda name: loose(name).startswith(bare))
+        tests.append(lambda name: loose(name).startswith(f"the {bare}"))
     for test in tests:
         keys = [key for key, name in known.items() if test(key) or test(name)]
         if len(keys) > 1:
@@ -76,6 +77,12 @@ def split_helper(text: str, known: Mapping[str, str]) -> tuple[str, str]:
     cuts = [at for at, letter in enumerate(text) if letter == ":"] + [len(text)]
     cut = next((at for at in cuts if find(text[:at], known)), cuts[0])
     return text[:cut].strip(), text[cut + 1 :].strip()
+
+
+def mention_of(*spellings: str) -> re.Pattern[str]:
+    """What finds a name in folded text, as whole words and with or without its article."""
+    bare = (re.escape(fold(name).removeprefix("the ")) for name in spellings)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(bare)})(?!\w)")
 
 
 def words_in(name: str) -> list[str]:

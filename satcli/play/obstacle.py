@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Self
 
-from ..errors import SatError, UsageError, option
+from ..errors import SatError, UsageError, example, option
 from ..model import RollRequest, State, counted, quoted, slots
 from ..model.changes import Change, adding, replacing, setting
 from ..model.entries import ObstacleEntry, SceneEntry, replace
@@ -40,11 +40,9 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
 
     def missing_target(self) -> UsageError:
         roll = f"sat roll {quoted(self.roll.who)}" if self.roll.who else "sat roll"
-        hard, risk = option("difficulty", "hard", short=True), option("risk", "3", short=True)
-        return UsageError(
-            f"How hard is it? For an obstacle roll: {roll} {hard}. "
-            f"For a Risk roll: {roll}{' fin' if self.roll.who else ''} {risk}"
-        )
+        hard = example(f"{roll} -d hard", 'difficulty="hard"')
+        risk = example(f"{roll}{' fin' if self.roll.who else ''} -r 3", "risk=3")
+        return UsageError(f"How hard is it? For an obstacle roll: {hard}. For a Risk roll: {risk}")
 
     def odds(self) -> Odds:
         return obstacle_odds(self.terms)

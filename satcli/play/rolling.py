@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from typing import assert_never
 
-from ..errors import SatError, UsageError, option
+from ..errors import SatError, UsageError, example, option
 from ..model import RollRequest, State, names, quoted
 from ..model.entries import DiceEntry, Entry, ObstacleEntry, RiskEntry, Roll, TableEntry
 from ..model.slots import NPC, SETBACKS
@@ -53,9 +53,9 @@ def prepared(state: State, request: RollRequest) -> AnyContest | DiceGame:
         game = _contest(state, who, request)
     game.prepare(state, request)
     if isinstance(game, RiskGame) and who and not game.roll.attribute:
-        risk = option("risk", str(game.target or 3), short=True)
-        example = f"sat roll {quoted(who)} fin {risk}"
-        raise UsageError(f"A Risk roll needs an attribute: pwr, vol, fin or wis, as in: {example}")
+        risk = game.target or 3
+        call = example(f"sat roll {quoted(who)} fin -r {risk}", f"roll({who!r}, 'fin', {risk=})")
+        raise UsageError(f"A Risk roll needs an attribute: pwr, vol, fin or wis, as in: {call}")
     return game
 
 

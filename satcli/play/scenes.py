@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from ..errors import SatError, UsageError
+from ..errors import SatError, UsageError, example
 from ..model import Scene, State, slots
 from ..model.changes import Change, setting
 from ..model.entries import SceneEntry, replace
@@ -15,7 +15,9 @@ T = TypeVar("T")
 def change(state: State, situation: str | None, options: SceneOptions) -> SceneEntry:
     """Another situation is another scene. Anything else changes the one that is open."""
     if situation is None and not options:
-        raise UsageError('Say what to set, as in: sat scene set "The bridge is out" -d hard')
+        words = '"The bridge is out"'
+        call = example(f"sat scene set {words} -d hard", f'set_scene({words}, difficulty="hard")')
+        raise UsageError(f"Say what to set, as in: {call}")
     scene, obstacle = state.scene, options.get("obstacle")
     if scene.situation and situation not in (None, scene.situation):
         scene = Scene()

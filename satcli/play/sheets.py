@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ..errors import SatError, UsageError, option
+from ..errors import SatError, UsageError, example, option
 from ..model import Sheet, State, fold, names, quoted
 from ..model.changes import Change, setting
 from ..model.entries import CharEntry
@@ -35,8 +35,8 @@ def edit(state: State, word: str, options: EditOptions, drop: Iterable[str]) -> 
     elif "npc" in options and state.get(SECRET.of(who)):
         raise SatError(f"A secret NPC cannot join the party. First: sat reveal {quoted(who)}")
     if not (options or changes):
-        example = f"sat char set {quoted(who)} {option('fin', '2')}"
-        raise UsageError(f"Say what to change, as in: {example}")
+        call = example(f"sat char set {quoted(who)} --fin 2", f"edit_character({who!r}, fin=2)")
+        raise UsageError(f"Say what to change, as in: {call}")
     return CharEntry(action="set", who=who, changes=tuple(changes))
 
 

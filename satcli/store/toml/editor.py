@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.items import Item
 
 from .literals import array_of_tables, block, dotted, spread
+from .problems import parse
 from .statements import Keys, Statement, statements
 
 _BLANK_LAST_LINE = re.compile(r"(?<=\n)\r?\n\Z")
@@ -141,24 +143,19 @@ class Editor:
     def _put(self, section: _Section, values: Mapping[Keys, object]) -> None:
         """Set values, or with None remove them."""
         text, body = section.text, _outline(section.text).body
-        document = tomlkit.parse(text[body])
-        indent = re.findall(r"[ \t]*(?=\S)", text[body])[:1] or [""]
-        for path, value in values.items():
-            table: Any = document
-            *parents, last = path[len(section.path) :]
-            for key in parents:
-                if key not in table:  # Beside dotted keys, any other table would get a header.
-                    table[key] = tomlkit.inline_table()
-                table = table[key]
-            if value is None:
-                table.pop(last, None)
-                continue
-            source = value.as_string() if isinstance(value, Item) else spread(value)
-            new_key, item = tomlkit.key_value(f"{indent[0]}{dotted([last])} = {source}")
-            item.trivia.trail = "\n"
-            table[last if last in table else new_key] = item
-        edited = self._with_newlines(document.as_string())
-        section.text = text[: body.start] + edited + text[body.stop :]
+        own = {path[len(section.path) :]: value for path, value in values.items()}
+        edited = _edited(text[body], own)
+        holders = [pair for path in values if (pair := section.pair_holding(path))]
+        if inline := [pair for pair in holders if pair.path not in values]:
+            try:
+                parse(edited)
+            except ValueError:
+                # tomlkit can write a key twice in an inline table whose dotted keys stand apart.
+                plain = parse(text[body])
+                keys = (pair.keys for pair in inline)
+                respelled = _edited(text[body], {at: reduce(getitem, at, plain) for at in keys})
+                edited = _edited(respelled, own)
+        section.text = text[: body.start] + self._with_newlines(edited) + text[body.stop :]
 
     def _add_section(self, path: Keys, text: str = "") -> _Section:
         """Beside its nearest relatives, else above the characters, else above the history."""
@@ -181,3 +178,22 @@ class Editor:
 
     def _with_newlines(self, text: str) -> str:
         return text.replace("\r\n", "\n").replace("\n", self._newline)
+
+
+def _edited(body: str, values: Mapping[Keys, object]) -> str:
+    document = tomlkit.parse(body)
+    indent = body[: len(body) - len(body.lstrip(" \t"))]
+    for (*parents, last), value in values.items():
+        table: Any = document
+        for key in parents:
+            if key not in table:  # Beside dotted keys, any other table would get a header.
+                table[key] = tomlkit.inline_table()
+            table = table[key]
+        if value is None:
+            table.pop(last, None)
+            continue
+        source = value.as_string() if isinstance(value, Item) else spread(value)
+        new_key, item = tomlkit.key_value(f"{'' if parents else indent}{dotted([last])} = {source}")
+        item.trivia.trail = "\n"
+        table[last if last in table else new_key] = item
+    return document.as_string()

@@ -9,7 +9,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from .lines import QUIET, Bar, Cell, Grid, Span, width
+from .lines import QUIET, UNLIMITED, Bar, Cell, Grid, Span, plain, width
 
 # Stands for a space that must not end a row. Unicode sets this code aside for such use.
 _GLUE = "\ufdd0"
@@ -36,10 +36,18 @@ def table(grid: Grid, room: int, fitted: Callable[[str], str]) -> list[list[Span
 
     laid_out = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     for side in grid.sides:
-        laid_out.add_column(justify="left" if side == "l" else "right", overflow="fold")
+        laid_out.add_column(justify="left" if side == "l" else "right", no_wrap=True)
     for number, row in enumerate(grid.rows):
         laid_out.add_row(*(cell(content, grid.headed and not number) for content in row))
-    return _rows(laid_out, room)
+    rows = _rows(laid_out, UNLIMITED)
+    if all(width(plain(row).rstrip()) <= room for row in rows):
+        return rows
+    labels, *others = laid_out.columns
+    if len(others) == 1 and 2 * max(_CONSOLE.measure(one).maximum for one in labels.cells) < room:
+        others[0].no_wrap, others[0].overflow = False, "fold"
+        return _rows(laid_out, room)
+    # Squeezing the columns would split numbers and names, so each row runs on as a line would.
+    return [part for row in rows for part in wrapped(row, room) if plain(part).strip()]
 
 
 def paint(rows: Iterable[Sequence[Span]], stream: TextIO) -> None:

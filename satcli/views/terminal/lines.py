@@ -1,9 +1,10 @@
 """What a command shows: lines of styled text, and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+UNLIMITED = 10**6
 QUIET, BAR = "dim", "blue"
 
 
@@ -61,6 +62,10 @@ def labelled(label: str, room: int, *parts: str | Span, style: str = QUIET) -> L
 
 def judged(text: str, good: bool) -> Span:
     return Span(text, "bold green" if good else "bold red")
+
+
+def plain(row: Iterable[Span]) -> str:
+    return "".join(span.text for span in row)
 
 
 def width(text: str) -> int:

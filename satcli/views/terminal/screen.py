@@ -7,13 +7,12 @@ from contextlib import suppress
 from typing import TextIO
 
 from ...model import visible
-from .lines import Block, Grid, Line, Span, line, quiet, width
+from .lines import UNLIMITED, Block, Grid, Line, Span, line, plain, quiet, width
 
 _STAND_INS = str.maketrans(
     {"×": "x", "·": "-", "→": "->", "░": ".", "…": "...", "“": '"', "”": '"', "’": "'", "–": "-"}
     | dict(zip("ŁłØøĐđı█▉▊▋▌▍▎▏", "LlOoDdi#####   ", strict=True))
 )
-_UNLIMITED = 10**6
 _ASIDE_COLUMN = 60
 
 
@@ -36,14 +35,14 @@ class Screen:
 
             paint(rows, self._stream)
         else:
-            self._stream.writelines(_plain(row) + "\n" for row in rows)
+            self._stream.writelines(plain(row) + "\n" for row in rows)
         self._stream.flush()
 
     def say(self, message: str, end: str = "\n") -> None:
         """A message or prompt, without colour. Only a terminal has it wrapped."""
-        columns = self._columns if self._stream.isatty() else _UNLIMITED
+        columns = self._columns if self._stream.isatty() else UNLIMITED
         rows = self._rows(line(message, hang=0), columns)
-        self._stream.write("\n".join(_plain(_trimmed(row)) for row in rows) + end)
+        self._stream.write("\n".join(plain(_trimmed(row)) for row in rows) + end)
         self._stream.flush()
 
     def _rows(self, block: Block, columns: int) -> list[list[Span]]:
@@ -56,20 +55,20 @@ class Screen:
         rows = self._wrapped(block._replace(spans=self._fit([*block.spans, *picture])), columns)
         if aside := self._fitted(block.aside):
             rows[-1] = _trimmed(rows[-1])
-            if width(_plain(rows[-1])) + 2 + width(aside) > columns:
+            if width(plain(rows[-1])) + 2 + width(aside) > columns:
                 rows.append([])
-            gap = min(columns, _ASIDE_COLUMN) - width(_plain(rows[-1]) + aside)
+            gap = min(columns, _ASIDE_COLUMN) - width(plain(rows[-1]) + aside)
             rows[-1] += [Span(" " * max(gap, 2)), quiet(aside)]
         return rows
 
     def _wrapped(self, text: Line, columns: int) -> list[list[Span]]:
         lead, hang = self._fit([text.lead] if text.lead else []), min(text.hang, columns // 2)
-        whole = _plain([*lead, *text.spans])
-        if "\n" not in whole and (columns == _UNLIMITED or width(whole.rstrip()) <= columns):
+        whole = plain([*lead, *text.spans])
+        if "\n" not in whole and (columns == UNLIMITED or width(whole.rstrip()) <= columns):
             return [[*lead, *text.spans]]
         from .layout import wrapped
 
-        if width(_plain(lead)) > hang:
+        if width(plain(lead)) > hang:
             lead, text = [], text._replace(spans=[*lead, *text.spans])
         first, *others = wrapped(text.spans, columns - hang) or [[]]
         return [[*lead, *first], *([Span(" " * hang), *row] for row in others)]
@@ -92,10 +91,6 @@ class Screen:
         return text.encode(self._encoding, "ignore") == text.encode(self._encoding, "replace")
 
 
-def _plain(row: Iterable[Span]) -> str:
-    return "".join(span.text for span in row)
-
-
 def _trimmed(row: list[Span]) -> list[Span]:
     while row and not row[-1].text.strip():
         row.pop()
@@ -107,4 +102,4 @@ def _columns(stream: TextIO) -> int:
     columns = 0
     with suppress(OSError, ValueError):
         columns = int(os.environ.get("COLUMNS") or os.get_terminal_size(stream.fileno()).columns)
-    return max(columns, 20) if columns > 0 else _UNLIMITED
+    return max(columns, 20) if columns > 0 else UNLIMITED

@@ -113,3 +113,21 @@ def test_what_does_not_fit_is_warned_of_and_never_overwritten(table, text, line)
     assert ("is kept, but has no effect" in table.run("status").err) == ("map" not in text)
     message = table.refused(line)
     assert "would overwrite" in message or "would be lost" in message
+
+
+def test_an_undo_does_not_take_keys_of_peoples_own_with_the_lore(table):
+    table.sat("lore add Docks Tar")
+    table.edit("[lore.Docks]\n", '[lore.Docks]\nleader = "Hilde"\n')
+    assert "leader, which would be lost" in table.refused("undo")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_key_that_one_side_made_its_own_stops_a_merge_with_both_sides_kept(table, order):
+    table.edit("fin = 1\n", 'fin = 1\ngear = ["rope"]\n')
+    other = clones(table)
+    one, two = (table, other)[::order]
+    one.sat("gear add magena knife")
+    two.edit('["rope"]', '"my words"')
+    result = pull(table, other, code=1)
+    assert "shape of its own" in result and "Traceback" not in result
+    assert "my words" in table.text() and "knife" in table.text()

@@ -36,7 +36,9 @@ def secret_lines(rng, number):
         f"favour add {who} --from {mark}",
         f"roll {who} wis -r 2 --favour {mark}",
         f"char set {mark} --about {mark}x",
-    ][: rng.randint(1, 8)]
+        f"char set {who} --connection {mark}=1 --pwr 2",
+        f"roll {who} -d 3 -u {mark} --dice 66",
+    ][: rng.randint(1, 10)]
     return rng.choice(
         [
             [f"{npc} --secret", *deeds],
@@ -144,6 +146,59 @@ def test_a_secret_has_to_be_named_in_full(table):
     table.edit("[characters.magister]", "[characters.other]")
     table.edit('name = "Magister"', 'name = "Other"')
     assert message == table.refused("show magister")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "npc add A, char rename a zqx1, favour add tobin --from zqx1, "
+        "char set tobin --connection zqx1=1, roll tobin -d 3 -u zqx1 --dice 66, "
+        "char rename a zqx2, hide a, char rename a zqx3",
+        "npc add zqx --secret, char add Wren --connection zqx=1",
+        "lore add Cult zqx, hide cult, lore remove cult, lore add Cult harmless",
+        "lore add Cult zqx, hide cult, lore set cult harmless, reveal cult",
+    ],
+)
+def test_a_secret_outlasts_new_names_and_texts(table, lines):
+    for line in lines.split(", "):
+        table.sat(line)
+    table.sat("verify --strict")
+    for line in (*READING, "char show tobin"):
+        assert MARKER not in table.run(line).out + table.run(f"{line} --json").out, line
+    assert ("Wren" in lines) == ("Wren joins the party" in table.sat("log"))
+    assert ("Cult" in lines) == ("harmless" in table.sat("export --format html"))
+
+
+def test_favours_and_connections_follow_an_npcs_new_name(table):
+    for line in ("npc add A", "favour add tobin --from a", "char set tobin --connection a=2"):
+        table.sat(line)
+    table.sat("char rename a Bob")
+    sheet = table.sheet("tobin")
+    assert (sheet["favours"], sheet["connections"]["bob"]) == ({"bob": 1}, 2)
+    table.sat("undo")
+    assert table.sheet("tobin")["favours"] == {"a": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("[characters.zqx]\nnpc = true\nsecret = true\nskills.zqx = 'many'", "secret NPC's skill"),
+        ("[characters.wren.setbacks]\nzqx = { penalty = 'x', secret = true }", "Wren's setback"),
+        ("[characters.zqx]\nsecret = true", "add npc = true"),
+        ("[lore.cult]\ntext = 'a'\nsecrte = true", "Did you mean secret?"),
+    ],
+)
+def test_a_slip_by_hand_is_told_without_the_secret(table, text, told):
+    table.add_to_top(text)
+    message = table.run("status").err
+    assert told in message and MARKER not in message.lower()
+
+
+def test_a_sheet_and_lore_do_not_share_a_name(table):
+    table.sat("lore add Docks")
+    assert "taken" in table.refused("npc add docks") and "taken" in table.refused("char add docks")
+    table.add_to_top("[characters.docks]\nnpc = true")
+    assert "names both" in table.refused("hide docks")
 
 
 def test_a_doctored_hiding_fails(table):

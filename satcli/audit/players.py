@@ -1,7 +1,7 @@
 """The present as the players know it."""
 
 from ..model import History, State, replace
-from ..model.entries import HideEntry, RevealEntry
+from ..model.entries import CharEntry, HideEntry, RevealEntry
 from ..model.history import newest_first
 from ..model.secrets import seen_by
 from ..model.slots import LORE, SECRET, SETBACKS, AnyPlace, is_secret
@@ -21,6 +21,9 @@ def players_state(state: State, history: History, gm: bool) -> State:
     matters = state.has_secrets or any(e.changes or isinstance(e, HideEntry) for e in marked)
     for entry in newest_first(state, history) if matters else ():
         changes = [] if entry.fate else entry.own_changes
+        # A secret's new name hides its favours and connections, as its old one no longer would.
+        if isinstance(entry, CharEntry) and entry.action == "rename":
+            changes = changes[:1]
         if not entry.secret:
             known.update(change.place for change in changes if change.by is None)
             if isinstance(entry, RevealEntry) and any(c.place.slot is SECRET for c in changes):

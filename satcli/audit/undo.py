@@ -9,7 +9,7 @@ from ..model.changes import Change, apply, impossible
 from ..model.entries import Entry, MergeEntry, Roll, UndoEntry
 from ..model.history import History, Lookback, blocked
 from ..model.shapes import TEXT
-from ..model.slots import FLEETING, NAME, PASSING, RESETS, SHEETS, UNKNOWN, AnyPlace
+from ..model.slots import FLEETING, LORE, NAME, PASSING, RESETS, SHEETS, UNKNOWN, AnyPlace
 from ..model.state import State
 from ..model.wording import how_much, what_is
 from ..play.rolling import game_of
@@ -128,6 +128,9 @@ def check_possible(
             whose = state.public_characters.get(path[1], "a secret NPC")
             problem = f"{whose}'s sheet has {path[2]}, which would be lost"
             raise blocked(deed, problem, None)
+        lore = LORE.of(name=path[1]) if path[0] == LORE.section and path[2:] else None
+        if lore in state.values and lore not in after.values:
+            raise blocked(deed, f"the lore has {path[2]}, which would be lost", None)
 
 
 def already_out(lookback: Lookback, entry: Entry) -> SatError:

@@ -8,6 +8,7 @@ from typing import Protocol
 from ..errors import SatError, option
 from .entries import (
     AdjustEntry,
+    CharEntry,
     Entry,
     Fate,
     HideEntry,
@@ -154,7 +155,11 @@ class Lookback:
         changes = [c for c in entry.changes if c.of not in secret and not self._veil.hides(c.place)]
         if isinstance(entry, UndoEntry) and secret == entry.switches.keys() and secret:
             return None
-        if isinstance(entry, AdjustEntry | MergeEntry) and entry.changes and not changes:
+        if (
+            isinstance(entry, AdjustEntry | CharEntry | MergeEntry)
+            and entry.changes
+            and not changes
+        ):
             return None
         if isinstance(entry, ObstacleEntry) and entry.everyone:
             public = (who for who in entry.everyone if not self._veil.hides(SECRET.of(who)))

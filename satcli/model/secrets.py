@@ -1,7 +1,8 @@
 """What is secret: the state without it, and the entries that would give it away."""
 
-from .entries import AdjustEntry, Entry, MergeEntry, replace
-from .slots import LORE, NAMED, SECRET, SETBACKS, AnyPlace, is_secret
+from .entries import AdjustEntry, CharEntry, Entry, MergeEntry, ObstacleEntry, replace
+from .names import loose
+from .slots import CONNECTIONS, LORE, NAME, NAMED, SECRET, SETBACKS, TIES, AnyPlace, is_secret
 from .state import State
 
 
@@ -24,21 +25,39 @@ class Veil:
     def __init__(self, state: State) -> None:
         self._state = state
         self._gone: dict[AnyPlace, bool] = {}
+        self._withdrawn: set[AnyPlace] = set()  # Rewritten or removed while secret.
+        self._former_names: set[str] = set()
 
     def covers(self, entry: Entry) -> bool:
         """Whether an entry is about something secret. One about many things is not, as a whole."""
-        for change in entry.changes:
-            if change.place.slot in (SECRET, LORE, SETBACKS):
-                last = change.old if change.new is None else change.new
-                self._gone.setdefault(change.place, is_secret(last))
+        for place, _, old, new, *_ in entry.changes:
+            self._notice(place, old, new)
         if isinstance(entry, AdjustEntry | MergeEntry):
             return False
         named = [change.place for change in entry.own_changes if change.place.has(NAMED)]
-        return any(map(self.hides, [*map(SECRET.of, entry.involved), *named]))
+        if isinstance(entry, CharEntry):
+            named = []
+        elif isinstance(entry, ObstacleEntry):
+            named += [CONNECTIONS.of(entry.who, name) for name in entry.uses]
+        places = [*map(SECRET.of, entry.involved), *named]
+        return any(self.hides(place) or place in self._withdrawn for place in places)
 
     def hides(self, place: AnyPlace) -> bool:
         state = self._state
         if place.who and place.who not in state.characters and self._gone.get(SECRET.of(place.who)):
             return True
+        if place.slot in TIES and loose(place.name) in self._former_names:
+            return True
         gone = place.has(NAMED) and place not in state.values
         return state.hides(place) or (gone and self._gone.get(place, False))
+
+    def _notice(self, place: AnyPlace, old: object, new: object) -> None:
+        if place.slot in (SECRET, LORE, SETBACKS):
+            self._gone.setdefault(place, is_secret(old if new is None else new))
+        if place.slot in (LORE, SETBACKS):
+            if is_secret(old) and (new is None or is_secret(new)):
+                self._withdrawn.add(place)
+            elif new is None:
+                self._withdrawn.discard(place)
+        if place.slot is NAME and old and self.hides(place):
+            self._former_names.add(loose(str(old)))

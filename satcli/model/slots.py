@@ -104,6 +104,7 @@ SECRET = Slot("characters.secret", FLAG, "Shown only with `--gm`.", NEWER)
 ABOUT = Slot("characters.about", TEXT, "Who this is, in a few words.", NEWER)
 GEAR = Slot("characters.gear", COUNT, "How many of each thing.", NAMED, COUNTER, NEWER)
 FAVOURS = Slot("characters.favours", COUNT, "How many each owes.", NAMED, COUNTER, NEWER)
+TIES = (CONNECTIONS, FAVOURS)  # These go by somebody else's name.
 
 LORE = Slot("lore", Group(Lore), "Places, clues, factions and the like, by name.", NAMED, NEWER)
 

@@ -161,10 +161,10 @@ class State(Struct, frozen=True, dict=True):
         return any(map(self.hides, self.values))
 
     def hides(self, place: AnyPlace) -> bool:
-        """Whether a value is secret, is on a secret sheet, or is a favour from a secret."""
+        """Whether a value is secret, is on a secret sheet, or is a tie to a secret."""
         if place.who and slots.SECRET.of(place.who) in self.values:
             return True
-        if place.slot is slots.FAVOURS:
+        if place.slot in slots.TIES:
             return names.loose(place.name) in self._secret_names
         return bool(place.name) and slots.is_secret(self.values.get(place))
 
@@ -175,6 +175,11 @@ class State(Struct, frozen=True, dict=True):
             if place.name:
                 by_owner.setdefault(place.who, []).append(place)
         return by_owner
+
+    def own_key_over(self, place: AnyPlace) -> Path | None:
+        """The key of the user's own that stands where this value would."""
+        above = (place.path[:n] for n in range(1, len(place.path) + 1))
+        return next((path for path in above if path in self.unknown), None)
 
     def name_of(self, who: str) -> str:
         return self.get(slots.NAME.of(who)) or who

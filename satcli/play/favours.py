@@ -1,5 +1,6 @@
 """Favours that a character is owed, and can call in as Advantages."""
 
+from ..errors import SatError, option
 from ..model import State, names, quoted
 from ..model.changes import Change, adding
 from ..model.entries import FavourEntry, replace
@@ -11,6 +12,8 @@ from ..model.slots import FAVOURS
 def add(state: State, word: str, debtor: str, options: RecordOptions) -> FavourEntry:
     """Anybody can owe one. If they have a sheet or lore, it goes by the name that has."""
     who, debtor = state.character(word).key, checked_name("The name", debtor)
+    if names.find(debtor, state.characters) == who:
+        raise SatError(f"Nobody owes themselves a favour. Name another after {option('from')}.")
     for known in (state.labels_of(who, FAVOURS), state.characters, state.lore_names):
         if key := names.find(debtor, known):
             debtor = known[key]

@@ -44,7 +44,7 @@ def bring_over(state: State, word: str, notebook: State, its_history: History) -
         return RevealEntry(lore=name, changes=tuple(changes))
     if place and place.slot is SECRET:
         source = seen_by(notebook.after(setting(notebook.values, place, None)), gm=False)
-        who = sheets.new_key(state, sheets.free_name(state, source.name_of(place.who)))
+        who = sheets.new_key(state, sheets.free_name(state, source.name_of(place.who), npc=True))
         prices = source.rules.points_per_level, state.rules.points_per_level
         values = {**slots.repriced(source.values, *prices), NPC.of(place.who): True}
         own = (
@@ -107,6 +107,9 @@ def _with(value: slots.Lore | slots.Setback, secret: bool) -> slots.Lore | slots
 def _target(state: State, history: History, word: str) -> tuple[AnyPlace | None, Entry | None]:
     """The value that says whether the thing named is secret, or the record named, or both."""
     word = checked_name("The name", word)
+    if names.find(word, state.characters) and names.find(word, state.lore_names):
+        remedy = f"First: sat char rename {quoted(word)} NAME. Or use the id of its record."
+        raise SatError(f'"{word}" names both a sheet and a piece of lore. {remedy}')
     things = _things(state, word)
     labels = {key: label for key, (label, _) in things.items()}
     lookback = Lookback(state, history)

@@ -4,17 +4,29 @@ from collections.abc import Iterable, Mapping
 
 from ..errors import SatError, UsageError, example, option
 from ..model import Sheet, State, fold, names, quoted
-from ..model.changes import Change, setting
+from ..model.changes import Change, adding, setting
 from ..model.entries import CharEntry
 from ..model.options import EditOptions
 from ..model.shapes import RANK, checked_name
-from ..model.slots import AWAY, NAME, RANKED, RETIRED, SECRET, SECTIONS, SHEETS, SKILLS, Slot
+from ..model.slots import (
+    AWAY,
+    CONNECTIONS,
+    FAVOURS,
+    NAME,
+    RANKED,
+    RETIRED,
+    SECRET,
+    SECTIONS,
+    SHEETS,
+    SKILLS,
+    Slot,
+)
 from ..rules.notation import is_notation
 from ..rules.risk import ATTRIBUTES
 
 
 def add(state: State, name: str, options: Mapping[str, object]) -> CharEntry:
-    name = free_name(state, name)
+    name = free_name(state, name, npc=bool(options.get("npc")))
     who = new_key(state, name)
     changes = setting(state.values, NAME.of(who), name) + _edits(state, who, options)
     return CharEntry(action="add", who=who, changes=tuple(changes))
@@ -41,9 +53,24 @@ def edit(state: State, word: str, options: EditOptions, drop: Iterable[str]) -> 
 
 
 def rename(state: State, word: str, name: str) -> CharEntry:
-    who = state.character(word).key
-    changes = setting(state.values, NAME.of(who), free_name(state, name, who))
-    return CharEntry(action="rename", who=who, changes=tuple(changes))
+    sheet = state.character(word)
+    name = free_name(state, name, sheet.key, sheet.npc)
+    changes = setting(state.values, NAME.of(sheet.key), name)
+    for other in state.sheets() if fold(name) != fold(sheet.name) else ():
+        changes += _retied(state, other, sheet, name)
+    return CharEntry(action="rename", who=sheet.key, changes=tuple(changes))
+
+
+def _retied(state: State, holder: Sheet, renamed: Sheet, name: str) -> list[Change]:
+    """Favours follow a new name. So do connections to an NPC, which are secret when the NPC is."""
+    who, old = holder.key, fold(renamed.name)
+    count = holder.favours.get(old, 0)
+    changes = adding(FAVOURS.of(who, renamed.name), -count) + adding(FAVOURS.of(who, name), count)
+    is_free = fold(name) not in state.labels_of(who, *RANKED)
+    if renamed.npc and old in holder.connections and is_free:
+        changes += setting(state.values, CONNECTIONS.of(who, renamed.name), None)
+        changes += setting(state.values, CONNECTIONS.of(who, name), holder.connections[old])
+    return changes
 
 
 def retire(state: State, word: str, back: bool) -> CharEntry:
@@ -118,13 +145,16 @@ def check_unambiguous(state: State, who: str, slot: Slot[int], name: str) -> Non
         raise SatError(f'"{name}" is already a {what} on this sheet. Choose another name.')
 
 
-def free_name(state: State, name: str, owner: str = "") -> str:
+def free_name(state: State, name: str, owner: str = "", npc: bool = False) -> str:
     """A name that `sat roll` will not take for anything else."""
     name = checked_name("The name", name)
     if is_notation(name):
         raise SatError(f'"{name}" would be read as dice to roll. Choose another name.')
     if fold(name) in state.macros.names:
         raise SatError(f'There is a macro named "{name}". Choose another name.')
+    # Format 1 accepts a character who has the name of a key under the user's own [lore].
+    if (npc or state.format > 1) and names.find(name, state.lore_names):
+        raise SatError(f'The name "{name}" is taken. Choose another.')
     for who, other in state.characters.items():
         if who != owner and fold(name) in (who, fold(other)):
             if who not in state.public_characters:

@@ -65,13 +65,11 @@ def _applied(state: State, entry: Entry) -> State:
         limit = f"level {RANK.high}" if place.has(PRICED) else f"0 to {COUNT.high:,}"
         what = capitalised(what_is(state, place))
         raise SatError(f"{what} would go past the limit of {limit}. Use a smaller number.")
-    for place in touched:
-        for own in (place.path[:n] for n in range(1, len(place.path) + 1)):
-            if own in state.unknown:
-                raise SatError(
-                    f"That would overwrite the file's own {own[-1]}, which satcli cannot read. "
-                    "Rename that key, or write it as the warning says."
-                )
+    for own in filter(None, map(state.own_key_over, touched)):
+        raise SatError(
+            f"That would overwrite the file's own {own[-1]}, which satcli cannot read. "
+            "Rename that key, or write it as the warning says."
+        )
     format = max(state.format, format_of(entry))
     return after if format == after.format else replace(after, format=format)
 

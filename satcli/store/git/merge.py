@@ -106,6 +106,11 @@ def _merge(
     ]
     entries = [block.entry for block in blocks.values()]
     merged = audit.merge(branches, (so_far, entries), prefer_theirs, stamp)
+    for own in filter(None, map(so_far.own_key_over, merged.values)):
+        raise SatError(
+            f"One side wrote {own[-1]} in a shape of its own, where the other keeps what satcli "
+            "reads. Keep both, with another name for the first."
+        )
     labels, format = (
         {**theirs.state.labels, **so_far.labels},
         max(so_far.format, theirs.state.format),

@@ -58,9 +58,8 @@ class Reader:
                 self._file(found, (*node.path, spellings[key]), keys, value)
                 continue
             self.unknown[(*node.path, keys[-1])] = value
-            if warning := typo_warning(
-                keys[-1], (k for k in spellings if k not in _EVERYDAY_WORDS)
-            ):
+            everyday = _EVERYDAY_WORDS - {"secret"} if value is True else _EVERYDAY_WORDS
+            if warning := typo_warning(keys[-1], (k for k in spellings if k not in everyday)):
                 self.warnings.append((keys, warning))
         return found
 

@@ -28,6 +28,7 @@ FIELDS = {
 """The plain values of each section."""
 PREPARED_SCENE = dict(list(FIELDS["scene"].items())[:4])
 _KEYS = (*CAMPAIGN, *SECTIONS, "rules", "scenes", "tables", "macros", "history")
+_SECRET_NPC = "A secret NPC"
 _ALIASES = {name.lower(): key for key, name in ATTRIBUTES.items()} | {"favors": "favours"}
 
 
@@ -73,20 +74,31 @@ def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object
     who, name = sheet.path[-1], sheet.keys[-1].strip()
     name = name[0].upper() + name[1:]
     found = reader.keyed(sheet, name, SECTIONS[SHEETS], _ALIASES)
-    newer = {key: found.pop(key) for key in list(found) if NEWER in SECTIONS[SHEETS][key].habits}
-    read = reader.values(found, name, FIELDS[SHEETS])
+    newer = _newer(reader, found, who)
+    # A problem goes by its line, where its names are secret.
+    secret = newer.get(slots.SECRET.of(who))
+    read = reader.values(found, _SECRET_NPC if secret else name, FIELDS[SHEETS])
     name = read["name"] = read.get("name", "").strip() or name
+    name = _SECRET_NPC if secret else name
     values = {SECTIONS[SHEETS][key].of(who): value for key, value in read.items()}
     for slot in (slot for slot in SECTIONS[SHEETS].values() if NAMED in slot.habits):
         for key, node in reader.named(found.get(slot.key), f"{name}'s {slot.key}").items():
-            what = f"{name}'s {slot.key.removesuffix('s')} {key}"
+            what = f"{name}'s {slot.key.removesuffix('s')}"
+            what += "" if secret or _says_secret(node) else f" {key}"
             if slot is slots.SKILLS:
                 values[slot.of(who, key)] = _skill(reader, node, what, per_level)
             elif slot is slots.SETBACKS:
                 values[slot.of(who, key)] = _setback(reader, node, what)
             else:
                 values[slot.of(who, key)] = reader.read(node, what, slot.shape)
-    for key, node in newer.items():
+    return values | newer
+
+
+def _newer(reader: Reader, found: dict[str, Node], who: str) -> dict[AnyPlace, object]:
+    """Take the keys that came with format 2 out of a sheet's, and read those that fit."""
+    values: dict[AnyPlace, object] = {}
+    nodes = {key: found.pop(key) for key in list(found) if NEWER in SECTIONS[SHEETS][key].habits}
+    for key, node in nodes.items():
         slot = SECTIONS[SHEETS][key]
         if NAMED in slot.habits:
             values |= read_counts(reader, node, slot, who)
@@ -94,7 +106,14 @@ def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object
         with reader.or_own(node, slot.shape.wants) as fitting:
             fitting[slot.of(who)] = reader.read(node, key, slot.shape)
         values |= fitting
+    if values.get(slots.SECRET.of(who)) and not values.get(slots.NPC.of(who)):
+        remedy = "If it is an NPC's, add npc = true. If the key is your own, rename it."
+        reader.warnings.append((nodes["secret"].keys, f"This hides the sheet. {remedy}"))
     return values
+
+
+def _says_secret(node: Node) -> bool:
+    return isinstance(node.value, dict) and bool(node.value.get("secret"))
 
 
 def _skill(reader: Reader, node: Node, what: str, per_level: int) -> int:

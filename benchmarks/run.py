@@ -11,6 +11,7 @@ import argparse
 import os
 import platform
 import pty
+import random
 import shutil
 import statistics
 import subprocess
@@ -70,8 +71,10 @@ def once(job: Job) -> Timing:
 
 
 def in_turn(rounds: int, *jobs: Job) -> list[Timing]:
-    """After one round to warm the caches."""
-    runs = [[once(job) for job in jobs] for _ in range(rounds + 1)][1:]
+    """After one round to warm the caches. The order varies, as a job's place sways its time."""
+    order, places = random.Random(0), range(len(jobs))
+    turns = [{n: once(jobs[n]) for n in order.sample(places, len(jobs))} for _ in range(rounds + 1)]
+    runs = [[turn[n] for n in places] for turn in turns[1:]]
     return [
         Timing(statistics.median(t.seconds for t in own), max(t.peak_bytes for t in own))
         for own in zip(*runs, strict=True)

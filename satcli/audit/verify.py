@@ -50,7 +50,7 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
         rolls += isinstance(entry, Roll)
         reasons = faults(entry) + _switch_faults(entry, earlier)
         reasons += seeds.faults(entry) if isinstance(entry, Roll) else []
-        awaited |= entry.switches.keys() - earlier.keys() - {entry.id}
+        awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)
         if entry.id in earlier:
             reasons.append("an earlier record has the same id; delete the copy, or change its id")
         if reasons:

@@ -265,11 +265,7 @@ class Campaign:
 
     def recap(self, session: int | None = None, *, gm: bool = False) -> "Recap":
         """What to tell of a session: by default the last that was played in."""
-        from .audit.players import players_state
-        from .audit.recap import recap
-
-        state, history = self._journal.read()
-        return recap(state, players_state(state, history, gm), history, session, gm)
+        return self._recap(session, gm)[1]
 
     def undo(self, id: str | None = None, *, note: str = "") -> Record:
         """Reverse a record or a batch: by default the last that is in play."""
@@ -307,6 +303,15 @@ class Campaign:
 
     def _seen(self, gm: bool) -> State:
         return seen_by(self._journal.state(), gm)
+
+    def _recap(self, session: object, gm: bool) -> "tuple[State, Recap]":
+        """A recap, after the state as its listeners know it."""
+        from .audit.players import players_state
+        from .audit.recap import recap
+
+        state, history = self._journal.read()
+        seen = players_state(state, history, gm)
+        return seen, recap(state, seen, history, session, gm)
 
     def _record(self, action: Action) -> Record:
         return Record(self._journal.record(action))

@@ -59,10 +59,7 @@ class ShellCampaign(Campaign):
         return players_state(*self._journal.read(), gm)
 
     def recap_with_state(self, session: object, gm: bool) -> "tuple[State, Recap]":
-        from .audit.recap import recap
-
-        seen, (state, history) = self.seen_by_players(gm), self._journal.read()
-        return seen, recap(state, seen, history, session, gm)
+        return self._recap(session, gm)
 
     def allow_prefixes(self, allowed: Callable[[str], bool]) -> None:
         self._journal.may_abbreviate = allowed

@@ -1,6 +1,7 @@
 """The present as the players know it."""
 
 from ..model import History, State, replace
+from ..model.changes import apply
 from ..model.entries import CharEntry, HideEntry, RevealEntry
 from ..model.history import newest_first
 from ..model.secrets import seen_by
@@ -32,15 +33,11 @@ def players_state(state: State, history: History, gm: bool) -> State:
         elif not any(
             c.place.slot in (SECRET, LORE, SETBACKS) and is_secret(c.new) for c in changes
         ):
-            for place, by, old, new, *_ in reversed(changes):
-                if place in known or place.who in revealed:
-                    continue
-                if by is not None:
-                    values[place] = place.value_in(values) - by or None
-                elif values.get(place) == new:
-                    values[place] = old
-                if values.get(place) is None:
-                    values.pop(place, None)
+            for change in reversed(changes):
+                place = change.place
+                stands = change.by is not None or values.get(place) == change.new
+                if stands and place not in known and place.who not in revealed:
+                    apply(values, [change.reverse()])
     # What was gained in secret may have been spent in the open.
     values = {p: value for p, value in values.items() if not (isinstance(value, int) and value < 0)}
     return seen_by(replace(seen, values=values, scenes=Prepared("scenes")), gm=False)

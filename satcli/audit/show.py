@@ -30,11 +30,8 @@ class Found(NamedTuple):
 
 
 def show(state: State, history: History, word: str, gm: bool) -> Found:
-    word, seen, lookback = (
-        checked_name("The name", word),
-        seen_by(state, gm),
-        Lookback(state, history),
-    )
+    word = checked_name("The name", word)
+    seen, lookback = seen_by(state, gm), Lookback(state, history)
     known = seen.scenes.names | seen.tables.names | seen.lore_names | seen.characters
     if not names.find(word, known) and (entry := lookback.find(word)):
         shown = entry if gm else lookback.without_secrets(entry)

@@ -24,6 +24,7 @@ class Argument(NamedTuple):
 
 
 Who = Annotated[str, Argument("WHO", "A character.", "characters")]
+Giver = Annotated[str, Option("The giver.", "WHO", offers="characters")]
 Id = Annotated[str | None, Argument("[ID]", "A record's id, or its start. Default: the last.")]
 _WORDS = "A character or macro; then pwr, vol, fin or wis, or dice such as 2d6+1."
 RollWords = Annotated[list[str] | None, Argument("[WHO] [ATTRIBUTE|DICE]", _WORDS, "roll words")]

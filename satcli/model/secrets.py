@@ -34,12 +34,12 @@ class Veil:
             self._notice(place, old, new)
         if isinstance(entry, AdjustEntry | MergeEntry):
             return False
-        named = [change.place for change in entry.own_changes if change.place.has(NAMED)]
-        if isinstance(entry, CharEntry):
-            named = []
-        elif isinstance(entry, ObstacleEntry):
-            named += [CONNECTIONS.of(entry.who, name) for name in entry.uses]
-        places = [*map(SECRET.of, entry.involved), *named]
+        places: list[AnyPlace] = list(map(SECRET.of, entry.involved))
+        # An edit to a sheet is shown, but for its secret parts.
+        if not isinstance(entry, CharEntry):
+            places += [change.place for change in entry.own_changes if change.place.has(NAMED)]
+        if isinstance(entry, ObstacleEntry):
+            places += [CONNECTIONS.of(entry.who, name) for name in entry.uses]
         return any(self.hides(place) or place in self._withdrawn for place in places)
 
     def hides(self, place: AnyPlace) -> bool:

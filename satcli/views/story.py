@@ -199,11 +199,11 @@ def _levels(state: State, entry: e.RiskEntry | e.AdvanceEntry) -> list[str]:
 
 
 def _char(state: State, entry: e.CharEntry) -> str:
+    # Once its addition is undone, only that record's changes say who a character was.
+    if entry.action == "add" and entry.who not in state.characters:
+        state = state.after(entry.changes)
     name = state.name_of(entry.who)
     if entry.action == "add":
-        # Once the record is undone, only its changes say who this was.
-        state = state if entry.who in state.characters else state.after(entry.changes)
-        name = state.name_of(entry.who)
         return f"{name} appears" if state.get(NPC.of(entry.who)) else f"{name} joins the party"
     if entry.action in ("away", "back"):
         return f"{name} is {entry.action}"

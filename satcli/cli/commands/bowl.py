@@ -4,9 +4,9 @@ from typing import Annotated
 
 from ...views import objects
 from ...views.terminal.status import bowl_lines
-from . import Argument, Call, Note, Option, Who, command
+from ..parameters import Giver
+from . import Argument, Call, Note, Who, command
 
-Giver = Annotated[str, Option("The giver.", "WHO", offers="characters")]
 Count = Annotated[int, Argument("[N]", "How many dice. Default: 1.")]
 
 

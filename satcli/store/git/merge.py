@@ -111,10 +111,8 @@ def _merge(
             f"One side wrote {own[-1]} in a shape of its own, where the other keeps what satcli "
             "reads. Keep both, with another name for the first."
         )
-    labels, format = (
-        {**theirs.state.labels, **so_far.labels},
-        max(so_far.format, theirs.state.format),
-    )
+    labels = {**theirs.state.labels, **so_far.labels}
+    format = max(so_far.format, theirs.state.format)
     state = replace(so_far, values=merged.values, labels=labels, format=format)
     rewrite(editor, reader.nodes, so_far, state)
     tops = [snapshot.document.top for snapshot in snapshots]

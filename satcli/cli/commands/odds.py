@@ -42,9 +42,10 @@ def odds(
 
 def _dice_odds(call: Call, notation: str) -> None:
     from ...rules.plain_odds import EXPLOSIONS
+    from ...views.terminal.dice_odds import dice_lines, mean_of
 
     totals, cut_off = call.campaign().dice_odds(notation), EXPLOSIONS if "!" in notation else 0
     call.show(
-        lambda: view.dice_lines(notation, totals, cut_off),
-        lambda: [objects.dice_chances(notation, totals, view.mean_of(totals), cut_off)],
+        lambda: dice_lines(notation, totals, cut_off),
+        lambda: [objects.dice_chances(notation, totals, mean_of(totals), cut_off)],
     )

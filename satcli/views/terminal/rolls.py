@@ -11,9 +11,9 @@ from ...play.obstacle import ObstacleGame
 from ...play.risk import RiskGame
 from ...play.rolling import AnyGame, game_of
 from ...play.tables import TableGame
-from ...rules.plain import Thrown
 from ...rules.risk import ATTRIBUTES, LOST_CAUSE, SUCCESS, Step
 from .. import story
+from .dice import thrown_lines
 from .lines import Line, Span, item, judged, labelled, line, notice, quiet, strong
 
 LEGEND = "[5] a success, 1x a Lost Cause, * newly thrown"
@@ -81,8 +81,7 @@ def _dice_lines(game: AnyGame) -> list[Line]:
             rows = {"Dice": cells[: game.terms.own_dice], "Reward": cells[game.terms.own_dice :]}
             return [labelled(label, 10, *row) for label, row in rows.items() if row]
         case DiceGame() | TableGame():
-            room = max(8, *(len(str(thrown.term)) + 1 for thrown in game.thrown)) + 2
-            return [_term_line(thrown, room) for thrown in game.thrown]
+            return thrown_lines(game.thrown)
     assert_never(game)
 
 
@@ -94,21 +93,6 @@ def _cell(face: int, look: story.Look, new: bool = False) -> Span:
 
 def _row(faces: Sequence[int]) -> str:
     return " ".join(map(str, faces))
-
-
-def _term_line(thrown: Thrown, room: int) -> Line:
-    term = thrown.term
-    cells = []
-    for place, value in enumerate(thrown.values):
-        text = f"{value:+}".replace("+0", "0") if term.fudge else str(value)
-        text += "!" if term.explodes and value == term.value(term.sides) else ""
-        if place in thrown.dropped:
-            cells.append(quiet(f"({text}) "))
-        elif term.comparison and term.score(value):
-            cells.append(judged(f"[{text}] ", True))
-        else:
-            cells.append(Span(f"{text} "))
-    return labelled(f"-{term}" if term.sign < 0 else str(term), room, *cells)
 
 
 def _outcome(roll: Roll, told: story.Telling) -> Line:

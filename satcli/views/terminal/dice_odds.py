@@ -1,0 +1,50 @@
+"""The odds of plain dice, as a chart of their totals."""
+
+import math
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import accumulate, groupby
+
+from .chances import fraction, percent
+from .lines import Bar, Block, Cell, Grid, line, quiet, strong
+
+_MOST_ROWS = 40
+_RARE = Fraction(1, 1000)
+
+
+def dice_lines(notation: str, totals: Mapping[int, Fraction], explosions: int) -> list[Block]:
+    spread = f" · {min(totals):,} to {max(totals):,} · mean {float(mean_of(totals)):,.2f}"
+    groups = _grouped(totals)
+    rows: list[list[Cell]] = [["Total", "Chance", "At least", "", ""]]
+    rest, most = Fraction(1), max(groups.values())
+    for (low, high), chance in groups.items():
+        numbers = f"{low}..{high}" if high > low else str(low), percent(chance), percent(rest)
+        rows.append([*numbers, Bar(float(chance / most), 16), quiet(fraction(chance, 13)[1:])])
+        rest -= chance
+    lines: list[Block] = [line(strong(notation), spread), Grid(rows, "rrrll")]
+    if explosions:
+        lines.append(line(f"Cut-off: these odds let each die explode at most {explosions} times."))
+    if re.search("[<>=]", notation):
+        lines.append(line("This counts dice one by one. For a total's chance, leave out the test."))
+    return lines
+
+
+def _grouped(totals: Mapping[int, Fraction]) -> dict[tuple[int, int], Fraction]:
+    """The rows of a chart. In a long one each rare end is one row, and the rest may be ranges."""
+    first, last = min(totals), max(totals)
+    if len(totals) > _MOST_ROWS:
+        sums = dict(zip(totals, accumulate(totals.values()), strict=True))
+        first = next(total for total, below in sums.items() if below > _RARE)
+        last = next(total for total, below in sums.items() if below >= 1 - _RARE)
+    step = math.ceil((last - first + 1) / _MOST_ROWS)
+
+    def row(total: int) -> float:
+        return -1 if total < first else math.inf if total > last else (total - first) // step
+
+    groups = (list(group) for _, group in groupby(totals, row))
+    return {(g[0], g[-1]): sum(map(totals.__getitem__, g), Fraction(0)) for g in groups}
+
+
+def mean_of(totals: Mapping[int, Fraction]) -> Fraction:
+    return sum((total * chance for total, chance in totals.items()), Fraction(0))

@@ -115,6 +115,17 @@ def test_racing_writers_and_readers_all_succeed(campaign):
     assert os.listdir() == ["campaign.toml"]
 
 
+def test_a_command_that_waits_for_the_lock_leaves_the_file_free_to_replace(campaign):
+    from satcli.store import disk
+
+    with disk.locked(CAMPAIGN):
+        waiting = [paused("note hello") for _ in range(3)]
+        for _ in range(300):
+            Path("next").write_bytes(CAMPAIGN.read_bytes())
+            os.replace("next", CAMPAIGN)
+    assert [finish(process)[0] for process in waiting] == [0] * 3
+
+
 def test_first_rolls_racing_to_make_the_personal_campaign():
     processes = [start("roll --personal d6") for _ in range(6)]
     assert [(code, err) for code, _, err in map(finish, processes)] == [(0, "")] * 6

@@ -156,6 +156,29 @@ def test_a_reader_gives_up_on_a_mandatory_lock_that_stays(table):
     assert code == 1 and "Another command has held" in err
 
 
+# At each of its pauses, for longer than its patience, another command's save comes first.
+QUEUE = """
+import satcli.store.locking
+satcli.store.locking.PATIENCE = 0.2
+ahead = open("campaign.toml", "r+b")
+fcntl.flock(ahead, fcntl.LOCK_EX)
+turns = iter(range(1, 40))
+def pause(seconds):
+    turn = next(turns, 0)
+    if not turn:
+        ahead.close()
+    elif {moving}:
+        os.utime("campaign.toml", (turn, turn))
+time.sleep = pause
+"""
+
+
+@pytest.mark.parametrize(("moving", "code"), [(True, 0), (False, 1)])
+def test_a_writer_waits_for_as_long_as_the_queue_moves(table, moving, code):
+    assert finish(after(table, QUEUE.format(moving=moving), "bowl add"))[0] == code
+    assert table.json("bowl")["dice"] == moving
+
+
 @pytest.mark.parametrize("fin", [1, 2])
 def test_an_editors_rename_during_a_transaction_stops_it(table, fin):
     """Even with the same text: the lock is on the old file, so others may be writing the new."""

@@ -12,10 +12,10 @@ from typing import BinaryIO, TypeVar
 from ..errors import SatError
 
 PATIENCE = 60
-"""Seconds to wait for another command to finish with the file."""
+"""Seconds to wait for one other command to finish with the file."""
 
 _MOMENT = 5
-_PAUSE = 0.01
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.01, 0.1
 _T = TypeVar("_T")
 Holder = tuple[int, str]
 """A thread, and the real path of a file that it has locked."""
@@ -28,8 +28,9 @@ def acquire(path: Path, waiting: Callable[[], None]) -> Holder:
     holder = _holder(path)
     if holder in _descriptors:
         raise SatError(f"{path} is in a transaction here. Use the Campaign that opened it.")
-    for _ in _tries(PATIENCE, waiting):
-        if (descriptor := _try_lock(path)) is not None:
+    lock = _lock_file(path)
+    for _ in _tries(PATIENCE, waiting, turn=lambda: lock.stat().st_mtime_ns):
+        if (descriptor := _try_lock(lock)) is not None:
             _descriptors[holder] = descriptor
             return holder
     raise _still_held(path)
@@ -76,16 +77,25 @@ def retried(deed: Callable[[], _T]) -> _T:
     return deed()
 
 
-def _tries(seconds: float, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Yield at once, and then after each short pause until the time is up."""
-    started, told = time.monotonic(), False
+def _tries(
+    seconds: float, waiting: Callable[[], None] = lambda: None, turn: Callable[[], int] = int
+) -> Iterator[None]:
+    """Yield at once, then after ever longer pauses, until one `turn` has lasted so many seconds.
+
+    Only the pauses count, so a machine that is slow or busy gets as many tries as any other.
+    """
+    waited = since = 0.0
     yield
-    while (waited := time.monotonic() - started) < seconds:
-        if waited > 1 and not told:
+    last = turn()
+    while waited - since < seconds:
+        pause = min(_SHORTEST_PAUSE + waited / 10, _LONGEST_PAUSE)
+        if waited <= 1 < waited + pause:
             waiting()
-            told = True
-        time.sleep(_PAUSE)
+        time.sleep(pause)
+        waited += pause
         yield
+        if (now := turn()) != last:
+            last, since = now, waited
 
 
 def _still_held(path: Path) -> SatError:
@@ -110,25 +120,35 @@ def _is_at(descriptor: int, path: Path) -> bool:
 
 if sys.platform == "win32":
 
-    def _try_lock(path: Path) -> int | None:
-        """Lock a stand-in, out of sight, since Windows cannot replace an open file."""
+    def _lock_file(path: Path) -> Path:
+        """A stand-in, out of sight, since Windows cannot replace an open file.
+
+        Resolving a path opens the file too, so a command that waits must do it only once.
+        """
         import hashlib
-        import msvcrt
         import tempfile
 
         # While the file is being replaced, resolving it can leave the prefix for long paths on.
         name = str(path.resolve()).replace("\\\\?\\UNC", "\\").removeprefix("\\\\?\\")
         key = hashlib.sha256(os.fsencode(os.path.normcase(name))).hexdigest()
-        stand_in = Path(tempfile.gettempdir(), f"satcli-{key}.lock")
+        return Path(tempfile.gettempdir(), f"satcli-{key}.lock")
+
+    def _try_lock(stand_in: Path) -> int | None:
+        import msvcrt
+
         descriptor = os.open(stand_in, os.O_RDWR | os.O_CREAT)
         with suppress(PermissionError):
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            os.utime(stand_in)  # Shows those who wait that the queue is moving.
             return descriptor
         os.close(descriptor)
         return None
 
 else:
     import fcntl
+
+    def _lock_file(path: Path) -> Path:
+        return path
 
     def _try_lock(path: Path) -> int | None:
         descriptor = os.open(path, os.O_RDWR)

@@ -1,13 +1,14 @@
 """A campaign, for Python programs and for the command line: every operation, once."""
 
 import os
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from .errors import SatError, UsageError
-from .model import Record, RollRequest, Scene, Sheet, State
+from .model import Record, Roll, RollRequest, Scene, Sheet, State
 from .model import options as o
 from .model.request import as_list
 from .model.secrets import seen_by
@@ -27,10 +28,12 @@ from .play import (
     sheets,
     skills,
     tables,
+    tasks,
 )
 from .rules.notation import parse
 from .rules.odds import Odds
 from .rules.progression import Skill
+from .rules.tasks import Task
 from .store import disk, find
 from .store.journal import Action, Journal, new_campaign, new_id, new_seed
 
@@ -41,6 +44,7 @@ if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where 
     from .audit.show import Found
     from .audit.stats import Stats
     from .audit.verify import Report
+    from .play.odds import GroupOdds
 
 
 def open_campaign(path: str | os.PathLike[str] | None = None) -> "Campaign":
@@ -134,6 +138,18 @@ class Campaign:
         request, seed = RollRequest(words, options), new_seed()
         return self._record(lambda s, _: rolling.prepared(s, request).rolled(s, request, seed))
 
+    def roll_group(
+        self, who: o.Several | None, *words: str, **options: Unpack[o.RollOptions]
+    ) -> list[Record]:
+        """A roll for each who is named, or with None for the party, saved as one batch."""
+        from .play import group
+
+        request = RollRequest(words, options)
+        with self.transaction():
+            state = self._journal.state()
+            games = group.prepare(state, _rollers(who), request)
+            return self._record_thrown(group.thrown(state, games, new_seed))
+
     def roll_table(self, name: str, **options: Unpack[o.NewRollOptions]) -> Record:
         request, seed = RollRequest((), options), new_seed()
         return self._record(lambda s, _: tables.prepared(s, name, request).rolled(s, request, seed))
@@ -146,19 +162,55 @@ class Campaign:
         return self._record(lambda state, history: amend(state, history, id, request))
 
     def odds(self, *words: str, gm: bool = False, **options: Unpack[o.RollOptions]) -> Odds:
-        """The exact odds of a Risk or obstacle roll, for the automatic choices."""
+        """The exact odds of a roll, or of its whole task, for the automatic choices."""
+        from .play.odds import task_odds
+
         game = rolling.prepared(self._seen(gm), RollRequest(words, options))
         if isinstance(game, dice.DiceGame):
             raise UsageError("Plain dice are neither won nor lost. Use dice_odds.")
-        if not game.target:
-            raise game.missing_target()
-        return game.odds()
+        game.check_aimed()
+        return task_odds([game]) or game.odds()
+
+    def group_odds(
+        self, who: o.Several | None, *words: str, gm: bool = False, **options: Unpack[o.RollOptions]
+    ) -> "GroupOdds":
+        from .play.odds import group_games, group_odds
+
+        games = group_games(self._seen(gm), _rollers(who), RollRequest(words, options))
+        games[0].check_aimed()
+        return group_odds(games)
 
     def dice_odds(self, notation: str) -> dict[int, Fraction]:
         """The chance of each total of plain dice, lowest first."""
         from .rules.plain_odds import total_odds
 
         return total_odds(parse(TEXT.checked("The notation", notation)))
+
+    def spend_excess(
+        self, who: str, count: int | None = None, **how: Unpack[o.RecordOptions]
+    ) -> Record:
+        """Spend excess successes, by default all, on what the `note` says."""
+        from .play.excess import spend
+
+        return self._record(
+            lambda state, _: spend(state, who, count, o.given(how, o.RecordOptions))
+        )
+
+    def add_task(self, name: str, **terms: Unpack[o.TaskOptions]) -> Record:
+        return self._record(lambda state, _: tasks.add(state, name, o.given(terms, o.TaskOptions)))
+
+    def tick_task(
+        self, name: str, count: int = 1, *, who: str | None = None, **how: Unpack[o.RecordOptions]
+    ) -> Record:
+        """Add successes by hand, or take them away. In a duel, `who` says whose."""
+        options = o.given(how, o.RecordOptions)
+        return self._record(lambda state, _: tasks.tick(state, name, count, who, options))
+
+    def close_task(self, name: str, **how: Unpack[o.RecordOptions]) -> Record:
+        return self._record(lambda s, _: tasks.close(s, name, o.given(how, o.RecordOptions)))
+
+    def tasks(self, *, gm: bool = False) -> list[Task]:
+        return self._seen(gm).tasks()
 
     def bowl_add(self, count: int = 1, *, note: str = "") -> Record:
         return self._record(lambda *_: bowl.add(count, note))
@@ -243,7 +295,7 @@ class Campaign:
         return lore.topics(self._seen(gm), kind)
 
     def hide(self, name: str) -> Record:
-        """Make an NPC, lore, a setback (`"WHO:KIND"`) or the record with this id secret."""
+        """Make an NPC, lore, a task, a setback (`"WHO:KIND"`) or the record with this id secret."""
         from .play.secrets import hide
 
         return self._record(lambda state, history: hide(state, history, name))
@@ -315,3 +367,16 @@ class Campaign:
 
     def _record(self, action: Action) -> Record:
         return Record(self._journal.record(action))
+
+    def _record_thrown(self, rolls: Sequence[Roll]) -> list[Record]:
+        """Rolls that were made together, inside a transaction."""
+        from .play.group import settled
+
+        def record(roll: Roll) -> Record:
+            return self._record(lambda state, _: settled(state, roll, roll is rolls[0]))
+
+        return list(map(record, rolls))
+
+
+def _rollers(who: o.Several | None) -> list[str] | None:
+    return None if who is None else list(map(str, as_list(who)))

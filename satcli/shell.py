@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from .play.odds import Chance
     from .store.git.merge import Outcome
 
-    Rows = list[list[Chance]]
 
 Options = Mapping[str, object]
 Ask = Callable[[Roll, Question], Sequence[int]]
@@ -84,17 +83,37 @@ class ShellCampaign(Campaign):
         game.throw(lambda question: ask(game.roll, question))
         return lambda: self._record(lambda now, _: rolling.game_of(game.roll).settle(now))
 
-    def chances(
-        self, words: Sequence[str], options: Options, party: bool, gm: bool
-    ) -> "Rows | str":
-        """A row of chances for each who would roll, or the notation if it is plain dice."""
-        from .play.odds import chances, party_chances
+    def throw_group(
+        self, who: Sequence[str] | None, words: Sequence[str], options: Options, ask: Ask
+    ) -> Callable[[], list[Record]]:
+        """The same for several rollers, who are asked in turn."""
+        from .play import group
 
-        state, request = self._seen(gm), RollRequest(words, options)
-        if party:
-            return party_chances(state, request)
-        game = rolling.prepared(state, request)
-        return game.roll.notation if isinstance(game, dice.DiceGame) else [chances(game)]
+        state = self.state
+        games = group.prepare(state, who, RollRequest(words, options))
+        self._journal.check_writable()
+        rolls = group.thrown(state, games, new_seed, ask)
+
+        def save() -> list[Record]:
+            with self.transaction():
+                return self._record_thrown(rolls)
+
+        return save
+
+    def group_chances(
+        self, who: Sequence[str] | None, words: Sequence[str], options: Options, gm: bool
+    ) -> "list[list[Chance]]":
+        """A row of chances for each who would roll."""
+        from .play.odds import group_chances
+
+        return group_chances(self._seen(gm), who, RollRequest(words, options))
+
+    def chances(self, words: Sequence[str], options: Options, gm: bool) -> "list[Chance] | str":
+        """The chances of a roll, or its notation if it is plain dice."""
+        from .play.odds import chances
+
+        game = rolling.prepared(self._seen(gm), RollRequest(words, options))
+        return game.roll.notation if isinstance(game, dice.DiceGame) else chances(game)
 
     def replay(self, word: str | None, gm: bool) -> tuple[Roll, list[str]]:
         """A roll, and how it fails to follow from its inputs."""

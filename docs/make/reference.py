@@ -39,11 +39,12 @@ def commands() -> str:
 
 
 def keys() -> str:
-    sheet = "[characters.KEY"
+    sheet, by_name = "[characters.KEY", (slots.SHEETS, slots.TASKS)
     sections = {
         "The first lines": CAMPAIGN,
         "`[rules]`": entries.RULES.fields,
-        **{f"`[{name}]`": fields for name, fields in FIELDS.items() if name != slots.SHEETS},
+        **{f"`[{name}]`": fields for name, fields in FIELDS.items() if name not in by_name},
+        "`[tasks.NAME]`": FIELDS[slots.TASKS],
         "`[scenes.NAME]`": PREPARED_SCENE,
         f"`{sheet}]`": FIELDS[slots.SHEETS],
         f"Each skill under `{sheet}.skills]`": entries.SKILL.fields,
@@ -53,10 +54,13 @@ def keys() -> str:
     records = {
         "Every record": described(entries.BaseEntry),
         "Each of a record's `changes`": CHANGE.fields,
-        "Every roll: `risk`, `obstacle`, `dice`, `table`": described(entries.BaseRoll),
-        "Both games' rolls: `risk`, `obstacle`": described(entries.BaseContest),
+        "Every roll": described(entries.BaseRoll),
+        "Both games' rolls: `risk`, `open`, `versus`, `obstacle`": described(entries.BaseContest),
+        "Satisfiction's rolls: `risk`, `open`, `versus`": described(entries.BasePool),
+        "Rolls that may add to a task: `open`, `versus`": described(entries.BaseEffort),
+        "A comparative roll's `against`": described(entries.Opponent),
         "Each of a roll's `helpers`": described(entries.Helper),
-        "A Risk roll's `choices`: lists of places, counted from 1": described(entries.Choices),
+        "A roll's `choices`: lists of places, counted from 1": described(entries.Choices),
         "An obstacle roll's `reward_table`": described(entries.Hit),
         "Hiding and revealing: `hide`, `reveal`": described(entries.BaseTurn),
     }

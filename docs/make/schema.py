@@ -99,13 +99,15 @@ def _record() -> dict:
 
 
 def _campaign() -> dict:
+    by_name = slots.SHEETS, slots.TASKS
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A satcli campaign, formats 1 and 2",
         **_table(
             CAMPAIGN,
             rules=_of(entries.RULES),
-            **{name: _table(fields) for name, fields in FIELDS.items() if name != slots.SHEETS},
+            **{name: _table(fields) for name, fields in FIELDS.items() if name not in by_name},
+            tasks=_names(_table(FIELDS[slots.TASKS]), "Tasks, duels and clocks, by name."),
             characters=_names(_sheet(), "The sheets, each under a key that never changes."),
             lore=_names(
                 {"anyOf": [_of(shapes.TEXT), _of(slots.LORE.shape)]}, slots.LORE.field.about

@@ -76,10 +76,13 @@ class _Merger:
             whole |= self._namesakes(who, ours, theirs)
         merged = {place: whole[place] if place in whole else self._value(place) for place in places}
         values = {place: v for place, v in merged.items() if place.stored(v) is not None}
-        owners = [place.who for place in impossible(values, values)]
-        owners += [path[1] for path in self._state.unknown if path[0] == slots.SHEETS]
-        for who in dict.fromkeys(owners):
-            self._keep_character(values, who)
+        owners = [place.owner for place in impossible(values, values)]
+        owners += [
+            slots.NAME.of(path[1]) for path in self._state.unknown if path[0] == slots.SHEETS
+        ]
+        for owner in dict.fromkeys(owners):
+            if owner and owner not in values:
+                self._keep(values, owner)
         self._tell_of_shared_names(values)
         return values
 
@@ -166,15 +169,16 @@ class _Merger:
             return played + our_edit
         return played + our_edit + their_edit if place.has(LENIENT) else None
 
-    def _keep_character(self, values: dict[AnyPlace, object], who: str) -> None:
-        """One side removed a character whom the other played. Losing nothing means keeping them."""
-        name = slots.NAME.of(who)
-        if who and name not in values:
-            keeper = self._ours if name in self._ours.top else self._theirs
-            values.update({place: value for place, value in keeper.top.items() if place.who == who})
-            values.setdefault(name, self._state.name_of(who))
-            removed = f"One side removed {self._name_of(who)}"
-            self.conflicts.append(f"{removed} while the other changed the sheet; it is kept.")
+    def _keep(self, values: dict[AnyPlace, object], owner: AnyPlace) -> None:
+        """One side removed a sheet or task that the other played. To lose nothing, it is kept."""
+        keeper = self._ours if owner in self._ours.top else self._theirs
+        values.update({place: v for place, v in keeper.top.items() if place.owner == owner})
+        values.setdefault(owner, self._state.get(owner) or owner.path[1])
+        name = "something secret" if self._state.hides(owner) else values[owner]
+        what = "the sheet" if owner.who else "its progress"
+        self.conflicts.append(
+            f"One side removed {name} while the other changed {what}; it is kept."
+        )
 
     def _tell_of_shared_names(self, values: Values) -> None:
         """Two characters may come to have one name under different keys, as by a rename."""

@@ -5,7 +5,7 @@ from ..model.changes import apply
 from ..model.entries import CharEntry, HideEntry, RevealEntry
 from ..model.history import newest_first
 from ..model.secrets import seen_by
-from ..model.slots import LORE, SECRET, SETBACKS, AnyPlace, is_secret
+from ..model.slots import VEILS, AnyPlace, is_secret
 from ..model.state import Prepared
 
 
@@ -17,7 +17,7 @@ def players_state(state: State, history: History, gm: bool) -> State:
     values = dict(seen.values)
     # What was set or revealed in the open since is known, however it came to be so.
     known: set[AnyPlace] = set()
-    revealed: set[str] = set()
+    revealed: set[AnyPlace | None] = set()
     marked = history.mentioning("secret")
     matters = state.has_secrets or any(e.changes or isinstance(e, HideEntry) for e in marked)
     for entry in newest_first(state, history) if matters else ():
@@ -27,16 +27,14 @@ def players_state(state: State, history: History, gm: bool) -> State:
             changes = changes[:1]
         if not entry.secret:
             known.update(change.place for change in changes if change.by is None)
-            if isinstance(entry, RevealEntry) and any(c.place.slot is SECRET for c in changes):
-                revealed.add(entry.who)
+            if isinstance(entry, RevealEntry):
+                revealed.update(c.place.owner for c in changes if c.place == c.place.veil)
         # Whether a thing is secret is for the state to say, as it may be edited by hand.
-        elif not any(
-            c.place.slot in (SECRET, LORE, SETBACKS) and is_secret(c.new) for c in changes
-        ):
+        elif not any(c.place.slot in VEILS and is_secret(c.new) for c in changes):
             for change in reversed(changes):
                 place = change.place
                 stands = change.by is not None or values.get(place) == change.new
-                if stands and place not in known and place.who not in revealed:
+                if stands and place not in known and place.owner not in revealed:
                     apply(values, [change.reverse()])
     # What was gained in secret may have been spent in the open.
     values = {p: value for p, value in values.items() if not (isinstance(value, int) and value < 0)}

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..errors import option
 from ..model import State, fold, listing
-from ..model.entries import KINDS, Contest, Entry, Roll
+from ..model.entries import KINDS, Contest, Entry, Roll, VersusEntry
 from ..model.history import History, Lookback
 from ..model.options import Filters
 from ..model.record import entry_fields
@@ -33,7 +33,7 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
         homes = sessions.of_amendments(state, history)
         tests.append(lambda entry: homes.get(entry.id, entry.session) == session)
     if "won" in filters:
-        tests.append(lambda e: isinstance(e, Contest) and not e.void and e.won == filters["won"])
+        tests.append(lambda entry: outcome(entry) == filters["won"])
     if "since" in filters:
         since = _SINCE.checked(option("since"), filters["since"])
         tests.append(lambda entry: _is_since(entry.at, since))
@@ -44,6 +44,12 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
     visible = Lookback(state, history).visible(gm)
     passing = (entry for entry in visible if all(test(entry) for test in tests))
     return list(islice(passing, last))[::-1]
+
+
+def outcome(entry: Entry) -> bool | None:
+    """Whether a record is of a roll that was won or lost, and which."""
+    undecided = isinstance(entry, VersusEntry) and entry.tied
+    return entry.won if isinstance(entry, Contest) and not (entry.void or undecided) else None
 
 
 def _is_since(at: datetime, since: datetime) -> bool:

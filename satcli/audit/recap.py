@@ -79,17 +79,22 @@ def _weight(entry: Entry) -> int:
         return 3
     if isinstance(entry, e.SceneEntry):
         return 2 if any(c.new and c.place == SITUATION for c in entry.changes) else 0
+    task = entry.progress if isinstance(entry, e.Effort | e.TaskEntry) else None
+    ends_task = 3 * bool(task and task.state != "open")
+    if not isinstance(entry, e.GameRoll):
+        return ends_task or isinstance(entry, e.NoteEntry)
+    weight = ends_task + 2 * bool(entry.note or entry.want) + _is_gain(entry)
     if not isinstance(entry, e.Contest):
-        return isinstance(entry, e.NoteEntry)
+        return weight
     game = game_of(entry)
     assert isinstance(game, ContestGame)
-    chance = float(game.odds().win) if game.target else 0.5
+    chance = float(game.odds().win) if not game.flaw() else 0.5
     surprising = (chance if entry.won else 1 - chance) < _SURPRISE
     eventful = isinstance(entry, e.ObstacleEntry) and bool(entry.situation or entry.reward)
-    return 2 * bool(entry.note) + surprising + eventful + _is_gain(entry)
+    return weight + surprising + eventful
 
 
 def _is_gain(entry: Entry) -> bool:
-    if isinstance(entry, e.RiskEntry | e.AdvanceEntry):
+    if isinstance(entry, e.PoolRoll | e.AdvanceEntry):
         return bool(skills.gained(entry)[1])
     return isinstance(entry, e.GearEntry | e.FavourEntry) and entry.action in ("add", "give")

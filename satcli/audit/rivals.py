@@ -50,13 +50,13 @@ def carried_amiss(state: State, ours: Branch, theirs: Branch, merged: Branch) ->
         new = our not in theirs.ids and their not in ours.ids
         if new and our_first != their_first and not {our, their} & out:
             what = what_is(state, use[0])
-            yield f"Both sides carried {what}: ours into roll {our} and theirs into {their}."
+            yield f"Both sides used {what}: ours in {our} and theirs in {their}."
     standing = versions_in_play(merged.entries, out)
     for uses, other in ((our_uses, theirs), (their_uses, ours)):
         for (place, source), (_, roll) in uses.items():
             if standing.get(source) == [] and roll not in other.ids and roll not in out:
                 what = what_is(state, place)
-                yield f"One side undid {source}, and the other carried {what} from it into {roll}."
+                yield f"One side undid {source}, and the other used {what} from it in {roll}."
 
 
 def added_twice(ours: Branch, theirs: Branch) -> list[tuple[str, Values, Values]]:
@@ -66,12 +66,12 @@ def added_twice(ours: Branch, theirs: Branch) -> list[tuple[str, Values, Values]
 
 
 def _carriers(side: Branch) -> dict[tuple[AnyPlace, str], tuple[str, str]]:
-    """By a value and the record that set it: the roll that carried it, as first made and now."""
+    """By a value and the record that set it: the record that used it, as first made and now."""
     setters: dict[AnyPlace, str] = {}
     found = {}
     for first, versions in versions_in_play(side.entries, side.balance.out_of_play).items():
         for entry in versions:
-            for place in game_of(entry).carries() if isinstance(entry, Roll) else ():
+            for place in entry.uses_up:
                 found[place, setters.get(place, "")] = first, entry.id
             setters.update((change.place, first) for change in entry.own_changes if change.new)
     return found

@@ -11,6 +11,7 @@ from ..model.secrets import seen_by
 from ..model.shapes import checked_name
 from ..play.lore import Topic, topic
 from ..rules.tables import Table
+from ..rules.tasks import Task
 from .query import texts_of
 
 _LATEST = 8
@@ -27,12 +28,14 @@ class Found(NamedTuple):
     table: Table | None = None
     scene: Scene | None = None
     record: Record | None = None
+    task: Task | None = None
 
 
 def show(state: State, history: History, word: str, gm: bool) -> Found:
     word = checked_name("The name", word)
     seen, lookback = seen_by(state, gm), Lookback(state, history)
-    known = seen.scenes.names | seen.tables.names | seen.lore_names | seen.characters
+    groups = seen.characters, seen.lore_names, seen.task_names, seen.tables.names, seen.scenes.names
+    known = {key: name for group in groups[::-1] for key, name in group.items()}
     if not names.find(word, known) and (entry := lookback.find(word)):
         shown = entry if gm else lookback.without_secrets(entry)
         if shown is None:
@@ -40,11 +43,10 @@ def show(state: State, history: History, word: str, gm: bool) -> Found:
         about = (e for e in lookback.visible(gm) if entry.id in (*e.switches, *e.names_records))
         recent = list(islice(about, _LATEST)) if lookback.age(entry.id) else []
         return Found(entry.id, [*map(Record, reversed(recent))], record=Record(shown))
-    remedy = "Name a character, a piece of lore, a table, a prepared scene, or a record's id."
+    remedy = "Name a character, lore, a task, a table, a prepared scene, or a record's id."
     key = seen.match(word, known, "Nothing is named", remedy)
-    who, lore, table, scene = (
-        names.find(key, own) or names.find(known[key], own)
-        for own in (seen.characters, seen.lore_names, seen.tables.names, seen.scenes.names)
+    who, lore, task, table, scene = (
+        names.find(key, own) or names.find(known[key], own) for own in groups
     )
     mention = names.mention_of(known[key], key)
 
@@ -60,6 +62,7 @@ def show(state: State, history: History, word: str, gm: bool) -> Found:
         [*map(Record, reversed(recent))],
         table or scene or key,
         sheet=seen.sheet(who) if who else None,
+        task=seen.task(task) if task else None,
         lore=topic(seen, lore) if lore else None,
         table=seen.tables[table] if table else None,
         scene=seen.scenes[scene] if scene else None,

@@ -1,14 +1,22 @@
 """Adding up a stretch of the history: luck, growth, generosity and the fairness of the dice."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Container, Iterable
 from typing import NamedTuple, get_args
 
 from ..errors import option
 from ..model import History, State, fold
-from ..model.entries import AdvanceEntry, BowlEntry, Contest, Entry, RiskEntry, Roll, SetbackEntry
+from ..model.entries import (
+    AdvanceEntry,
+    BowlEntry,
+    Contest,
+    Entry,
+    GameRoll,
+    PoolRoll,
+    Roll,
+    SetbackEntry,
+    VersusEntry,
+)
 from ..model.history import with_originals
 from ..model.options import Filters, Part, Scope, given
 from ..model.secrets import seen_by
@@ -18,71 +26,9 @@ from ..play import sessions
 from ..play.contest import ContestGame
 from ..play.rolling import game_of
 from ..play.skills import gained
-from .query import select
-
-ENOUGH_ROLLS = 10
-ENOUGH_FACES = 30
-"""Five of each face to expect, the usual floor for a chi-square test."""
-
-
-class Luck:
-    """The rolls whose dice were left to chance, against their odds."""
-
-    def __init__(self) -> None:
-        self.wins = 0
-        self.faces = [0] * 6
-        self._chances: Counter[Fraction] = Counter()
-
-    def add(self, roll: Roll) -> None:
-        game = game_of(roll)
-        if isinstance(game, ContestGame):
-            self.wins += game.roll.won
-            self._chances[game.odds().win] += 1
-        for face in game.d6_faces():
-            if 1 <= face <= 6:
-                self.faces[face - 1] += 1
-
-    @property
-    def rolls(self) -> int:
-        return self._chances.total()
-
-    @property
-    def expected(self) -> Fraction:
-        return sum((chance * n for chance, n in self._chances.items()), Fraction(0))
-
-    @property
-    def verdict(self) -> str:
-        """Lucky or unlucky means two standard deviations from the wins expected."""
-        variance = sum(float(chance * (1 - chance)) * n for chance, n in self._chances.items())
-        if self.rolls < ENOUGH_ROLLS or variance < 1:
-            return "too few rolls to say"
-        ahead = float(self.wins - self.expected) / math.sqrt(variance)
-        return "as the odds predict" if abs(ahead) < 2 else "lucky" if ahead > 0 else "unlucky"
-
-    @property
-    def chi_square(self) -> float | None:
-        thrown = sum(self.faces)
-        if thrown < ENOUGH_FACES:
-            return None
-        return sum((6 * count - thrown) ** 2 for count in self.faces) / (6 * thrown)
-
-    @property
-    def p_value(self) -> float | None:
-        """How often fair dice are this uneven: the tail of chi-square with 5 degrees of freedom."""
-        if (x := self.chi_square) is None:
-            return None
-        density = math.sqrt(2 * x / math.pi) * math.exp(-x / 2)
-        return math.erfc(math.sqrt(x / 2)) + density * (1 + x / 3)
-
-    @property
-    def fairness(self) -> str:
-        if (p := self.p_value) is None:
-            return f"Too few dice to judge: {sum(self.faces)} of the {ENOUGH_FACES} needed."
-        if p >= 0.05:
-            return f"These look fair: fair dice are at least this uneven {p:.0%} of the time."
-        if p >= 0.001:
-            return f"A bit uneven: fair dice do this about once in {1 / p:.0f} times. Keep rolling."
-        return "These look loaded: fair dice are this uneven less than once in 1,000 times."
+from ..play.versus import VersusGame
+from .luck import Luck
+from .query import outcome, select
 
 
 class Tally:
@@ -102,12 +48,18 @@ class Tally:
         real = {"Real dice": self.real} if self.real.rolls or any(self.real.faces) else {}
         return {"Seeded dice": self.seeded} | real
 
-    def add(self, entry: Entry, only: str = "") -> None:
-        """Count an entry, or with `only`, that character's part in it."""
+    def add(self, entry: Entry, only: str = "", npcs: Container[str] = ()) -> None:
+        """Count the party's part in an entry, or with `only`, that character's."""
         if not entry.counts:
             return
         who = entry.who
-        if isinstance(entry, Contest):
+        if isinstance(entry, VersusEntry):
+            other = entry.against.who
+            if other == only or not (only or other in npcs):
+                self._opposed(entry)
+        if who in npcs and who != only:
+            return
+        if isinstance(entry, GameRoll):
             self.dice_spent += sum(only in ("", helper.who) for helper in entry.helpers)
         if isinstance(entry, BowlEntry) and entry.action == "give":
             self.dice_given += only in ("", entry.giver)
@@ -119,22 +71,40 @@ class Tally:
             self._roll(entry)
         if isinstance(entry, SetbackEntry) and entry.action == "add":
             self.setbacks.append((who, entry.setback))
-        if isinstance(entry, RiskEntry | AdvanceEntry):
+        if isinstance(entry, PoolRoll | AdvanceEntry):
             skill, levels = gained(entry)
             self.levels |= dict.fromkeys((who, fold(skill), level) for level in levels)
 
     def _roll(self, roll: Roll) -> None:
+        self._count(outcome(roll), roll.points if isinstance(roll, PoolRoll) and roll.who else 0)
+        self.dice_spent += roll.spent if isinstance(roll, GameRoll) else 0
+        if luck := self._luck(roll, roll.real_dice):
+            game = game_of(roll)
+            luck.add_faces(game.d6_faces())
+            if isinstance(game, ContestGame) and isinstance(roll, Contest):
+                luck.add_result(roll.won, game.odds().win)
+
+    def _opposed(self, roll: VersusEntry) -> None:
+        """The other side of a comparative roll is a roll too."""
+        other, won = roll.against, not (roll.won or roll.tied)
+        self._count(None if roll.tied else won, other.points)
+        if luck := self._luck(roll, other.real_dice):
+            luck.add_faces(other.faces)
+            luck.add_result(won, VersusGame(roll).odds().loss)
+
+    def _count(self, won: bool | None, points: int) -> None:
         self.rolls += 1
-        if isinstance(roll, Contest):
-            self.won += roll.won
-            self.lost += not roll.won
-            self.dice_spent += roll.spent
-        if isinstance(roll, RiskEntry) and roll.who:
-            self.points += roll.points
-        if (isinstance(roll, Contest) and roll.final) or (roll.seed_chosen and not roll.real_dice):
+        self.won += won is True
+        self.lost += won is False
+        self.points += points
+
+    def _luck(self, roll: Roll, real_dice: int) -> Luck | None:
+        """Where a roll's dice are judged, if they were left to chance and all are known."""
+        is_final = isinstance(roll, GameRoll) and roll.final
+        if is_final if real_dice else roll.seed_chosen:
             self.left_out += 1
-        else:
-            (self.real if roll.real_dice else self.seeded).add(roll)
+            return None
+        return self.real if real_dice else self.seeded
 
 
 class Stats(NamedTuple):
@@ -146,24 +116,20 @@ class Stats(NamedTuple):
     sessions: dict[int, Tally]
 
 
-def of_party(state: State, entries: Iterable[Entry], only: str = "") -> list[Entry]:
-    """Without what NPCs did, unless one of them is the `only` character asked about."""
-    return [entry for entry in entries if entry.who == only or not state.get(NPC.of(entry.who))]
-
-
 def tally(state: State, entries: Iterable[Entry], only: str = "") -> Tally:
-    total = Tally()
-    for entry in of_party(state, entries, only):
-        total.add(entry, only)
+    total, npcs = Tally(), _npcs(state)
+    for entry in entries:
+        total.add(entry, only, npcs)
     return total
 
 
 def by_character(state: State, entries: Iterable[Entry]) -> dict[str, Tally]:
     found: dict[str, Tally] = defaultdict(Tally)
-    for entry in of_party(state, entries):
-        for who in dict.fromkeys(entry.involved if entry.counts else ()):
-            if not state.get(NPC.of(who)):
-                found[who].add(entry, who)
+    npcs = _npcs(state)
+    for entry in (entry for entry in entries if _is_of_party(entry, npcs)):
+        for who in dict.fromkeys(entry.involved):
+            if who not in npcs:
+                found[who].add(entry, who, npcs)
     return dict(found)
 
 
@@ -174,9 +140,20 @@ def stats(state: State, history: History, scope: Scope, by: Part) -> Stats:
     only = seen.character(scope["who"]).key if "who" in scope else ""
     characters = by_character(state, entries) if by == "character" and not only else {}
     found: dict[str, Tally] = defaultdict(Tally)
-    for first, entry in with_originals(of_party(state, entries, only) if by == "session" else ()):
-        if entry.counts:
-            found[first.session].add(entry, only)
+    npcs = _npcs(state) - {only}
+    for first, entry in with_originals(entries if by == "session" else ()):
+        if _is_of_party(entry, npcs):
+            found[first.session].add(entry, only, npcs)
     known = sessions.by_id(history, state, gm=True).values() if found else ()
     by_number = {session.number: found[session.id] for session in known if session.id in found}
     return Stats(only, tally(state, entries, only), characters, by_number)
+
+
+def _npcs(state: State) -> set[str]:
+    return {who for who in state.characters if state.get(NPC.of(who))}
+
+
+def _is_of_party(entry: Entry, npcs: Container[str]) -> bool:
+    """Whether an entry counts, and is not just an NPC's."""
+    opposed = isinstance(entry, VersusEntry) and entry.against.who not in npcs
+    return entry.counts and (opposed or entry.who not in npcs)

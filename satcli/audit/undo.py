@@ -9,7 +9,7 @@ from ..model.changes import Change, apply, impossible
 from ..model.entries import Entry, MergeEntry, Roll, UndoEntry
 from ..model.history import History, Lookback, blocked
 from ..model.shapes import TEXT
-from ..model.slots import FLEETING, LORE, NAME, PASSING, RESETS, SHEETS, UNKNOWN, AnyPlace
+from ..model.slots import FLEETING, LORE, PASSING, RESETS, SHEETS, TASK_NAME, UNKNOWN, AnyPlace
 from ..model.state import State
 from ..model.wording import how_much, what_is
 from ..play.rolling import game_of
@@ -88,13 +88,12 @@ def reversal(
 
 def _carried_elsewhere(lookback: Lookback, entry: Entry, back: Change) -> bool:
     """When two branches carried the same value, undoing one of the rolls does not bring it back."""
-    if not (isinstance(entry, Roll) and back.place in game_of(entry).carries()):
+    if back.place not in entry.uses_up:
         return False
     older = islice(lookback, lookback.age(lookback.original(entry).id) + 1, None)
     for other in (other for other in older if other.counts):
         for change in (change for change in other.own_changes if change.place == back.place):
-            carried = isinstance(other, Roll) and back.place in game_of(other).carries()
-            return carried and change.new != back.new
+            return back.place in other.uses_up and change.new != back.new
     return False
 
 
@@ -119,18 +118,21 @@ def check_possible(
     after = state.after(changes)
     for place in impossible(after.values, (change.place for change in changes)):
         what, value = what_is(state, place), after.values[place]
-        orphan = place.who and place.who not in after.characters
-        problem = f"{what} would be {'left without a character' if orphan else value}"
-        culprits = [NAME.of(place.who), place] if orphan else [place]
+        problem, culprits = f"{what} would be {value}", [place]
+        if (owner := place.owner) and owner not in after.values:
+            problem = f"{what} would be left without a {'character' if place.who else 'task'}"
+            culprits = [owner, place]
         raise blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
     for path in state.unknown:
         if path[0] == SHEETS and path[1] in state.characters and path[1] not in after.characters:
             whose = state.public_characters.get(path[1], "a secret NPC")
             problem = f"{whose}'s sheet has {path[2]}, which would be lost"
             raise blocked(deed, problem, None)
-        lore = LORE.of(name=path[1]) if path[0] == LORE.section and path[2:] else None
-        if lore in state.values and lore not in after.values:
-            raise blocked(deed, f"the lore has {path[2]}, which would be lost", None)
+        named = (LORE.of(name=path[1]), TASK_NAME.of(name=path[1])) if path[2:] else ()
+        for home in (home for home in named if home.slot.section == path[0]):
+            if home in state.values and home not in after.values:
+                problem = f"the {path[0].removesuffix('s')} has {path[2]}, which would be lost"
+                raise blocked(deed, problem, None)
 
 
 def already_out(lookback: Lookback, entry: Entry) -> SatError:
@@ -213,9 +215,9 @@ def _check_may_stay(
     place = change.place
     what = what_is(state, place)
     if place.has(FLEETING):
-        carried = isinstance(later, Roll) and place in game_of(later).carries()
-        if carried and change.old:
-            raise blocked(deed, f"{what} has been carried since", later)
+        if later and place in later.uses_up and change.old:
+            used = "carried" if isinstance(later, Roll) else "spent"
+            raise blocked(deed, f"{what} has been {used} since", later)
     elif now != change.new:
         raise blocked(deed, f"{what} has since been set to {how_much(state, place, now)}", later)
 

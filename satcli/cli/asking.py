@@ -5,10 +5,11 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from ..errors import SatError, UsageError
-from ..model import Record, State, counted
-from ..model.entries import Contest, Entry, RiskEntry, Roll
+from ..model import State, counted
+from ..model.entries import Entry, GameRoll, PoolRoll, Roll
 from ..model.options import RollOptions
 from ..model.slots import SKILLS
 from ..rules.risk import Question, check_pick
@@ -16,6 +17,9 @@ from ..views.terminal.lines import BLANK, Line, item, line, notice, quiet
 from ..views.terminal.odds import question_lines
 from ..views.terminal.screen import Screen
 from .call import Call
+from .rollers import Rollers
+
+T = TypeVar("T")
 
 _ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
 _NO = ("n", "no", "none", "0", "-")
@@ -71,10 +75,13 @@ class _Chooser:
     def __init__(self, player: _Player, state: State) -> None:
         self._player, self._state = player, state
         self.steps_shown = 0
+        self._roller = ""
 
     def __call__(self, roll: Roll, question: Question) -> Sequence[int]:
-        if self._player.gone or not isinstance(roll, RiskEntry):
+        if self._player.gone or not isinstance(roll, PoolRoll):
             return question.automatic
+        if roll.who != self._roller:
+            self._roller, self.steps_shown = roll.who, 0
         self._player.tell(*question_lines(self._state, roll, question, self.steps_shown))
         self.steps_shown = len(question.so_far)
         automatic = " ".join(str(place + 1) for place in question.automatic) or "none"
@@ -89,23 +96,30 @@ class _Chooser:
         return question.automatic
 
 
-def roll_asking(call: Call, words: Sequence[str], options: RollOptions) -> Entry:
+def roll_asking(call: Call, words: Rollers | list[str], options: RollOptions) -> list[Entry]:
     """No lock is held while the player thinks, so what the roll needs is checked again after."""
     player = _Player()
     chooser = _Chooser(player, call.state())
     with player.staying():
-        record = _saved(player, call.campaign().throw(words, options, chooser))
+        if isinstance(words, Rollers):
+            saved = _saved(player, call.campaign().throw_group(*words, options, chooser))
+        else:
+            saved = [_saved(player, call.campaign().throw(words, options, chooser))]
         if chooser.steps_shown:
             player.tell(BLANK)
-        roll = call.recorded(record)
-        if isinstance(roll, Contest) and roll.void:
-            raise SatError(f"The roll is recorded as void: {roll.void} Roll again.")
-        if isinstance(roll, RiskEntry) and roll.who and roll.points and not roll.learn:
-            _offer_points(call, player, roll.who, roll.points)
-    return roll
+        is_group = isinstance(words, Rollers)
+        rolls = call.recorded_together(saved) if is_group else [call.recorded(saved[0])]
+        for roll in rolls:
+            if isinstance(roll, GameRoll) and roll.void:
+                raise SatError(f"The roll is recorded as void: {roll.void} Roll again.")
+            if isinstance(roll, PoolRoll) and roll.who and roll.points and not roll.learn:
+                if is_group and not player.gone:
+                    player.tell(line(call.campaign().latest.name_of(roll.who)))
+                _offer_points(call, player, roll.who, roll.points)
+    return rolls
 
 
-def _saved(player: _Player, save: Callable[[], Record]) -> Record:
+def _saved(player: _Player, save: Callable[[], T]) -> T:
     while True:
         try:
             return save()

@@ -86,6 +86,14 @@ class Call:
         self.show(lambda: recorded_lines(self.campaign().latest, entry), lambda: [record])
         return entry
 
+    def recorded_together(self, records: Sequence[Record]) -> list[Entry]:
+        """Show the rolls of several characters, in one table."""
+        from ..views.terminal.group import group_lines
+
+        entries = list(map(entry_of, records))
+        self.show(lambda: group_lines(self.campaign().latest, entries), lambda: records)
+        return entries
+
     def show(self, lines: Later[Block], objects: Later[Object]) -> None:
         """Only the form that was asked for is made."""
         if self.script:

@@ -60,8 +60,16 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
             return [*on_sheet(FAVOURS), *(sheet.key for sheet in state.sheets() if sheet.npc)]
         case "lore":
             return state.lore_names
+        case "tasks":
+            return state.task_names
         case "names":
-            return [*state.characters, *state.lore_names, *state.tables, *state.scenes]
+            return [
+                *state.characters,
+                *state.lore_names,
+                *state.task_names,
+                *state.tables,
+                *state.scenes,
+            ]
         case "setbacks":
             return obstacle.SETBACKS
         case "difficulties":

@@ -1,5 +1,6 @@
 """Expanding a campaign's macro into the arguments of a roll. No shell ever sees it."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from typing import Any, cast
@@ -17,7 +18,7 @@ from .registry import build
 def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str], RollFlags]:
     """Typed options replace the macro's, but those that may be repeated add to them."""
     campaign, state = call.campaign(), call.campaign().state
-    key = _macro_named(state, words)
+    key = None if flags.get("party") else _macro_named(state, words)
     if key is None:
         return list(words), flags
     own = _parsed(state, key)
@@ -25,8 +26,8 @@ def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str
     if own_words and _macro_named(replace(state, may_abbreviate=lambda word: False), own_words):
         raise SatError(f"The macro {key} starts with a macro. Write that one's arguments out.")
     texts = [v for value in own.values() for v in (value if isinstance(value, list) else [value])]
-    helpers = (names.split_helper(text, state.characters)[0] for text in own.get("helper", ()))
-    spelled_out = {*own_words, *texts, *helpers}
+    parts = (part.strip() for text in (*own_words, *texts) for part in re.split("[,:]", str(text)))
+    spelled_out = {*own_words, *texts, *parts}
     if not call.script:
         campaign.allow_prefixes(lambda word: word not in spelled_out)
     for name, value in flags.items():
@@ -39,7 +40,7 @@ def _macro_named(state: State, words: Sequence[str]) -> str | None:
     if not words or not (state.macros or state.macros.damaged) or is_notation(" ".join(words)):
         return None
     word, macros = words[0], {key: key for key in state.macros.names}
-    if names.find(word, state.characters):
+    if names.find(word, state.characters) or ("," in word and not names.find(word, macros)):
         return None
     known = macros | state.public_characters
     key = names.find(word, known, prefixes=state.may_abbreviate(word))

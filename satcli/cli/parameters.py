@@ -26,7 +26,9 @@ class Argument(NamedTuple):
 Who = Annotated[str, Argument("WHO", "A character.", "characters")]
 Giver = Annotated[str, Option("The giver.", "WHO", offers="characters")]
 Id = Annotated[str | None, Argument("[ID]", "A record's id, or its start. Default: the last.")]
-_WORDS = "A character or macro; then pwr, vol, fin or wis, or dice such as 2d6+1."
+_WORDS = (
+    "A character, several as A,B, or a macro; then pwr, vol, fin or wis, or dice such as 2d6+1."
+)
 RollWords = Annotated[list[str] | None, Argument("[WHO] [ATTRIBUTE|DICE]", _WORDS, "roll words")]
 _OPTIONS = declared(RequestOptions, GearOptions)
 
@@ -38,6 +40,7 @@ class Everywhere(TypedDict, total=False):
 
 
 class RollFlags(RollOptions, total=False):
+    party: Annotated[bool, Option("Everybody in the party rolls.")]
     ask: Annotated[bool, Option("Let the player pick the dice to re-roll.", flags="-i --ask")]
     exit_status: Annotated[bool, Option("Exit with 3 if the roll is lost.")]
 

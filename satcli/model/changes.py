@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from .names import fold
 from .shapes import KEY, NUMBER, TEXT, Field, Mismatch, Shape, read_table
-from .slots import COUNTER, NAME, NAMED, UNKNOWN, AnyPlace, Place, Values, place_at
+from .slots import COUNTER, NAMED, UNKNOWN, AnyPlace, Place, Values, place_at
 
 T = TypeVar("T")
 
@@ -113,11 +113,11 @@ def apply(values: dict[AnyPlace, object], changes: Iterable[Change]) -> None:
 
 
 def impossible(values: Values, touched: Iterable[AnyPlace]) -> list[AnyPlace]:
-    """Counters out of range, and values left without a character, among the places touched."""
+    """Of the places touched: counters out of range, and values without their sheet or task."""
     found: list[AnyPlace] = []
     for place in dict.fromkeys(touched):
-        if place.who and NAME.of(place.who) not in values:
-            found += [other for other in values if other.who == place.who and other not in found]
+        if (owner := place.owner) and owner not in values:
+            found += [other for other in values if other.owner == owner and other not in found]
         elif place.has(COUNTER):
             try:
                 place.slot.shape.read(place.value_in(values))

@@ -11,7 +11,7 @@ from .shapes import DIFFICULTY
 Offer = (
     Literal["characters", "roll words", "attributes", "skills", "ranked", "difficulties"]
     | Literal["setbacks", "held setbacks", "kinds", "tables", "scenes"]
-    | Literal["gear", "favours", "lore", "names"]
+    | Literal["gear", "favours", "lore", "names", "tasks"]
 )
 Part = Literal["character", "session", "campaign"]
 Several = str | Sequence[str]
@@ -44,8 +44,12 @@ _FAVOUR = Option("Risk: spend a favour as one.", "NAME", "--favor --favour", "fa
 _HELPER = Option("Somebody spends a die to help.", "WHO[:HOW]", offers="characters", repeats=True)
 
 
-class RiskOptions(TypedDict, total=False):
-    risk: Annotated[int, _RISK]
+_VS = Option(
+    "Compare with another's roll.", "WHO[:ATTRIBUTE[:SKILL]]", "", "characters", sheet=True
+)
+
+
+class PoolOptions(TypedDict, total=False):
     skill: Annotated[str, _SKILL]
     adv: Annotated[Circumstances, Option("Risk: an Advantage, or N.", "WHY|N", repeats=True)]
     dis: Annotated[Circumstances, Option("Risk: a Disadvantage, or N.", "WHY|N", repeats=True)]
@@ -59,6 +63,19 @@ class RiskOptions(TypedDict, total=False):
     level: Annotated[int, Option("Risk, no sheet: the skill's level.", "N", sheet=False)]
 
 
+class RiskOptions(PoolOptions, total=False):
+    risk: Annotated[int, _RISK]
+
+
+class OpenOptions(PoolOptions, total=False):
+    open: Annotated[bool, Option("No Risk: just count the successes.")]
+    task: Annotated[str, Option("Add the successes to this task or duel.", "NAME", offers="tasks")]
+
+
+class VersusOptions(OpenOptions, total=False):
+    vs: Annotated[str, _VS]
+
+
 class ObstacleOptions(TypedDict, total=False):
     difficulty: Annotated[int | str, _DIFFICULTY]
     use: Annotated[Several, _USE]
@@ -67,6 +84,7 @@ class ObstacleOptions(TypedDict, total=False):
 
 
 class ContestOptions(TypedDict, total=False):
+    want: Annotated[str, Option("What the player wants to happen.", "TEXT")]
     spend: Annotated[int, Option("Spend one's own reward dice.", "N", sheet=True)]
     helper: Annotated[Several, _HELPER]
     final: Annotated[str | Sequence[int], Option("Real dice: the pool as it ended.", "FACES")]
@@ -82,11 +100,13 @@ class NewRollOptions(AnyRollOptions, total=False):
     seed: Annotated[str, Option("Use this seed; the record says so.", "TEXT")]
 
 
-class RollOptions(RiskOptions, ObstacleOptions, ContestOptions, NewRollOptions):
+class RollOptions(RiskOptions, VersusOptions, ObstacleOptions, ContestOptions, NewRollOptions):
     """Those that may be repeated take one value or a list."""
 
 
-class AmendOptions(RiskOptions, ObstacleOptions, ContestOptions, AnyRollOptions, total=False):
+class AmendOptions(
+    RiskOptions, VersusOptions, ObstacleOptions, ContestOptions, AnyRollOptions, total=False
+):
     attribute: Annotated[str, _ATTRIBUTE]
     notation: Annotated[str, Option("Plain dice: other dice.", "DICE")]
 
@@ -131,6 +151,13 @@ class AdvanceOptions(TypedDict, total=False):
     grant: Annotated[int, Option("Points as the GM's gift.", "N")]
     new: Annotated[bool, Option("The skill is new, not a typo.")]
     note: Note
+
+
+class TaskOptions(RecordOptions, total=False):
+    needs: Annotated[int, Option("The successes that finish it.", "N")]
+    rolls: Annotated[int, Option("The rolls allowed. Default: any number.", "N")]
+    each: Annotated[str, Option("The time that a roll takes.", "TEXT")]
+    between: Annotated[Several, Option("Twice, for a duel.", "WHO", "", "characters", repeats=True)]
 
 
 class SceneOptions(TypedDict, total=False):

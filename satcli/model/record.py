@@ -16,7 +16,19 @@ CHANGES = ListOf(
     "with values that the path can hold",
 )
 _OUTCOMES = (
-    *("successes", "won", "excess", "points", "reward", "situation", "total", "row", "result"),
+    *(
+        "successes",
+        "against",
+        "won",
+        "tied",
+        "excess",
+        "points",
+        "reward",
+        "situation",
+        "total",
+        "row",
+        "result",
+    ),
     *("reward_table", "learn", "reached"),
 )
 
@@ -85,7 +97,7 @@ def format_of(entry: Entry) -> int:
         place.has(NEWER) or (place.slot is SETBACKS and (is_secret(old) or is_secret(new)))
         for place, _, old, new, *_ in entry.changes
     )
-    return 2 if new_fields or new_values else entry.format
+    return 2 if new_fields or new_values or entry.is_new else entry.format
 
 
 def as_stored(entry: Entry) -> dict[str, object]:

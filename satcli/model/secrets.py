@@ -2,7 +2,18 @@
 
 from .entries import AdjustEntry, CharEntry, Entry, MergeEntry, ObstacleEntry, replace
 from .names import loose
-from .slots import CONNECTIONS, LORE, NAME, NAMED, SECRET, SETBACKS, TIES, AnyPlace, is_secret
+from .slots import (
+    CONNECTIONS,
+    LORE,
+    NAME,
+    NAMED,
+    SECRET,
+    SETBACKS,
+    TIES,
+    VEILS,
+    AnyPlace,
+    is_secret,
+)
 from .state import State
 
 
@@ -37,14 +48,14 @@ class Veil:
         places: list[AnyPlace] = list(map(SECRET.of, entry.involved))
         # An edit to a sheet is shown, but for its secret parts.
         if not isinstance(entry, CharEntry):
-            places += [change.place for change in entry.own_changes if change.place.has(NAMED)]
+            places += [change.place for change in entry.own_changes if change.place.name]
         if isinstance(entry, ObstacleEntry):
             places += [CONNECTIONS.of(entry.who, name) for name in entry.uses]
         return any(self.hides(place) or place in self._withdrawn for place in places)
 
     def hides(self, place: AnyPlace) -> bool:
         state = self._state
-        if place.who and place.who not in state.characters and self._gone.get(SECRET.of(place.who)):
+        if self._gone.get(place.veil) and place.owner not in state.values:
             return True
         if place.slot in TIES and loose(place.name) in self._former_names:
             return True
@@ -52,7 +63,7 @@ class Veil:
         return state.hides(place) or (gone and self._gone.get(place, False))
 
     def _notice(self, place: AnyPlace, old: object, new: object) -> None:
-        if place.slot in (SECRET, LORE, SETBACKS):
+        if place.slot in VEILS:
             self._gone.setdefault(place, is_secret(old if new is None else new))
         if place.slot in (LORE, SETBACKS):
             if is_secret(old) and (new is None or is_secret(new)):

@@ -158,6 +158,17 @@ class ListOf(Shape[tuple[T, ...]]):
         return list(map(self.item.write, value))
 
 
+class Pair(ListOf[T]):
+    def __init__(self, item: Shape[T]) -> None:
+        super().__init__(item, f"a list of two, each {item.wants}")
+
+    def read(self, value: object) -> tuple[T, ...]:
+        items = super().read(value)
+        if items and not len(items) == len({*items}) == 2:
+            raise Mismatch
+        return items
+
+
 class MapOf(Shape[Mapping[str, int]]):
     """A table of numbers whose keys are names."""
 
@@ -198,6 +209,7 @@ DIFFICULTY = Difficulty(3, 6, "easy, hard, challenging or severe, or 3 to 6")
 RISK = Whole(1, 5)
 RATING = Whole(0, 9)
 RANK = Whole(0, 999)
+NEEDED = Whole(1, 999)
 PENALTY = Whole(0, 99)
 COUNT = Whole(0, 1_000_000)
 NUMBER = Whole(-(2**63), 2**63 - 1, "a whole number")

@@ -11,7 +11,7 @@ from .shapes import COUNT, FLAG, KEY, RANK, RATING, TEXT, Field, Group, OneOf, S
 
 T = TypeVar("T")
 Path = tuple[str, ...]
-SHEETS = "characters"
+SHEETS, TASKS = "characters", "tasks"
 
 
 class Habit(Enum):
@@ -46,7 +46,7 @@ class Slot(Generic[T]):
 
 
 class Place(NamedTuple, Generic[T]):
-    """One value: its slot, whose sheet it is on, and its name if the slot is a table of names."""
+    """One value: its slot, whose sheet it is on, and its name in a table of names, or its task."""
 
     slot: Slot[T]
     who: str
@@ -54,7 +54,21 @@ class Place(NamedTuple, Generic[T]):
 
     @property
     def path(self) -> Path:
+        if self.slot.section == TASKS:
+            return TASKS, self.name, self.slot.key
         return tuple(filter(None, (self.slot.section, self.who, self.slot.key, self.name)))
+
+    @property
+    def owner(self) -> "Place[str] | None":
+        """The name of the sheet or task that the value is part of, and cannot outlast."""
+        if self.slot.section == TASKS:
+            return TASK_NAME.of(name=self.name)
+        return NAME.of(self.who) if self.who else None
+
+    @property
+    def veil(self) -> "Place[bool]":
+        """The flag that makes that sheet or task secret."""
+        return TASK_SECRET.of(name=self.name) if self.slot.section == TASKS else SECRET.of(self.who)
 
     def has(self, habit: Habit) -> bool:
         return habit in self.slot.habits
@@ -81,7 +95,7 @@ class Lore(NamedTuple):
 
 AnyPlace = Place[Any]
 Values = Mapping[AnyPlace, object]
-"""Without zeros, `false` or empty text. A character exists when it has a name."""
+"""Without zeros, `false` or empty text. A character or task exists when it has a name."""
 
 NAME = Slot("characters.name", TEXT, "The name shown. Without it, the key with a capital letter.")
 PLAYER = Slot("characters.player", TEXT, "Who plays the character.")
@@ -107,6 +121,19 @@ FAVOURS = Slot("characters.favours", COUNT, "How many each owes.", NAMED, COUNTE
 TIES = (CONNECTIONS, FAVOURS)  # These go by somebody else's name.
 
 LORE = Slot("lore", Group(Lore), "Places, clues, factions and the like, by name.", NAMED, NEWER)
+
+_PROGRESS = COUNTER, LENIENT, RESETS, NEWER
+TASK_NAME = Slot("tasks.name", TEXT, "The name shown. Without it, the key.", NEWER)
+TASK_NEEDS = Slot("tasks.needs", shapes.NEEDED, "The successes that finish it.", NEWER)
+TASK_ROLLS = Slot("tasks.rolls", RANK, "How many rolls are allowed, if not any number.", NEWER)
+TASK_EACH = Slot("tasks.each", TEXT, "The time that a roll takes.", NEWER)
+BETWEEN = Slot("tasks.between", shapes.Pair(KEY), "In a duel, the two characters' keys.", NEWER)
+SUCCESSES = Slot("tasks.successes", COUNT, "So far; in a duel, the first one's.", *_PROGRESS, SHOWN)
+AGAINST = Slot("tasks.against", COUNT, "In a duel, the second one's.", *_PROGRESS)
+ROLLED = Slot("tasks.rolled", COUNT, "The rolls made so far.", *_PROGRESS)
+CLOSED = Slot("tasks.closed", FLAG, "The GM has ended it.", NEWER)
+TASK_SECRET = Slot("tasks.secret", FLAG, "Shown only with `--gm`.", NEWER)
+VEILS = (SECRET, TASK_SECRET, LORE, SETBACKS)  # These say whether something is secret.
 
 BOWL = Slot("bowl.dice", COUNT, "Reward dice in the bowl.", COUNTER, SHOWN).of()
 
@@ -135,18 +162,23 @@ def place_at(path: Path) -> AnyPlace | None:
             return slot.of(who, *named) if slot and len(named) == (NAMED in slot.habits) else None
         case (LORE.section, name):
             return LORE.of(name=name)
-        case (section, key) if section != SHEETS and key in SECTIONS.get(section, ()):
+        case (TASK_NAME.section, name, key) if key in SECTIONS[TASKS]:
+            return SECTIONS[TASKS][key].of(name=name)
+        case (SECRET.section | TASK_NAME.section, _):
+            return None
+        case (section, key) if key in SECTIONS.get(section, ()):
             return SECTIONS[section][key].of()
     return None
 
 
 def is_secret(value: object) -> bool:
-    """Whether a sheet's flag, a setback or a piece of lore says that it is secret."""
+    """Whether a sheet's or task's flag, a setback or a piece of lore says that it is secret."""
     return value.secret if isinstance(value, Setback | Lore) else value is True
 
 
 def section_of(place: AnyPlace) -> list[AnyPlace]:
-    return [slot.of() for slot in SECTIONS[place.slot.section].values()]
+    """Every value of the table that this one is in."""
+    return [slot.of(place.who, place.name) for slot in SECTIONS[place.slot.section].values()]
 
 
 def repriced(values: Values, old_per_level: int, new_per_level: int) -> dict[AnyPlace, object]:

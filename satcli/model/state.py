@@ -10,6 +10,7 @@ from ..errors import SatError, option
 from ..rules.house import PUBLISHED, HouseRules
 from ..rules.progression import Skill, skill_from
 from ..rules.tables import Table, situation_table
+from ..rules.tasks import Task
 from . import names, slots
 from .changes import Change, apply
 from .entries import replace
@@ -149,6 +150,17 @@ class State(Struct, frozen=True, dict=True):
         return self.labels_of("", slots.LORE)
 
     @cached_property
+    def task_names(self) -> dict[str, str]:
+        return {p.name: self.get(p) for p in self.values if p.slot is slots.TASK_NAME}
+
+    def task(self, key: str) -> Task:
+        places = slots.section_of(slots.TASK_NAME.of(name=key))
+        return Task(**{place.slot.key: self.get(place) for place in places})
+
+    def tasks(self) -> list[Task]:
+        return list(map(self.task, self.task_names))
+
+    @cached_property
     def _secret_names(self) -> set[str]:
         lore = {k: v for k, v in self.lore_names.items() if self.get(slots.LORE.of(name=k)).secret}
         sheets = {k: v for k, v in self.characters.items() if k not in self.public_characters}
@@ -161,9 +173,12 @@ class State(Struct, frozen=True, dict=True):
         return any(map(self.hides, self.values))
 
     def hides(self, place: AnyPlace) -> bool:
-        """Whether a value is secret, is on a secret sheet, or is a tie to a secret."""
+        """Whether a value is secret, is part of a secret sheet or task, or is a tie to a secret."""
         if place.who and slots.SECRET.of(place.who) in self.values:
             return True
+        if place.slot.section == slots.TASKS:
+            sides = map(slots.SECRET.of, self.get(slots.BETWEEN.of(name=place.name)))
+            return any(flag in self.values for flag in (place.veil, *sides))
         if place.slot in slots.TIES:
             return names.loose(place.name) in self._secret_names
         return bool(place.name) and slots.is_secret(self.values.get(place))

@@ -4,7 +4,7 @@ from ..rules.obstacle import DIFFICULTIES
 from ..rules.progression import skill_from
 from . import slots
 from .changes import Change
-from .phrases import counted
+from .phrases import counted, listing
 from .slots import NAMED, PASSING, PRICED, AnyPlace, Setback
 from .state import State
 
@@ -16,6 +16,14 @@ _CALLED: dict[object, str] = {
     slots.SECRET: "secrecy",
     slots.ABOUT: "description",
     slots.FAVOURS: "favour from",
+    slots.TASK_SECRET: "secrecy",
+    slots.TASK_NEEDS: "successes needed",
+    slots.TASK_ROLLS: "rolls allowed",
+    slots.TASK_EACH: "time for a roll",
+    slots.BETWEEN: "sides",
+    slots.AGAINST: "successes against",
+    slots.ROLLED: "rolls made",
+    slots.CLOSED: "closing",
     slots.NEEDS.slot: "need",
     slots.LOST.slot: "Lost Cause",
     **{slot: key.upper() for key, slot in slots.RATINGS.items()},
@@ -32,6 +40,8 @@ def what_is(state: State, place: AnyPlace) -> str:
     if slot is slots.LORE:
         return f"the lore {state.label(place)}"
     thing = _CALLED.get(slot, slot.key.replace("_", " "))
+    if slot.section == slots.TASKS:
+        return f"the task {state.task_names.get(place.name, place.name)}'s {thing}"
     if place.has(NAMED):
         thing = f"{thing.removesuffix('s')} {state.label(place)}"
     whose = state.name_of(place.who) if place.who else f"the {slot.section}"
@@ -39,12 +49,12 @@ def what_is(state: State, place: AnyPlace) -> str:
 
 
 def how_much(state: State, place: AnyPlace, value: object) -> str:
-    if not state.gm and (state.hides(place) or (place.name and slots.is_secret(value))):
+    if not state.gm and (state.hides(place) or (place.has(NAMED) and slots.is_secret(value))):
         return "something secret"
     if value is None and not (place.has(NAMED) or place.has(PASSING)):
         value = place.slot.shape.empty
     match value:
-        case None | "":
+        case None | "" | ():
             return "none"
         case bool():
             return "yes" if value else "no"
@@ -58,6 +68,8 @@ def how_much(state: State, place: AnyPlace, value: object) -> str:
         case slots.Lore():
             kind = f"{value.kind}: " if value.kind else ""
             return f'{"secret " if value.secret else ""}{kind}"{value.text}"'
+        case tuple():
+            return listing(map(state.name_of, value))
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 

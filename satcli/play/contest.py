@@ -1,13 +1,13 @@
-"""What the rolls that are won or lost share: a target, reward dice, helpers and odds."""
+"""What both games' rolls share: a wish, reward dice, helpers and odds."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
-from typing import ClassVar, Self, TypeVar
+from collections.abc import Sequence
+from typing import TypeVar
 
 from ..errors import SatError, UsageError, option
 from ..model import RollRequest, State, counted, names, reward_dice
 from ..model.changes import Change, adding
-from ..model.entries import Contest, Helper, replace
+from ..model.entries import GameRoll, Helper, replace
 from ..model.slots import BOWL, REWARD_DICE, Values
 from ..rules.obstacle import ObstacleRoll
 from ..rules.odds import Odds
@@ -15,7 +15,7 @@ from ..rules.risk import RiskRoll
 from .bowl import check_other_player, how_to_get_a_die
 from .game import Game, given_or
 
-C = TypeVar("C", bound=Contest)
+C = TypeVar("C", bound=GameRoll)
 
 
 class Shortfall(SatError):
@@ -27,23 +27,19 @@ class Shortfall(SatError):
 
 
 class ContestGame(Game[C]):
-    target_name: ClassVar[str]
-    targets: ClassVar[Collection[int]]
-
-    @property
-    @abstractmethod
-    def target(self) -> int:
-        """The Risk or difficulty, or 0 if neither the request nor the scene names one."""
-
     @property
     @abstractmethod
     def terms(self) -> RiskRoll | ObstacleRoll:
         """The roll as the rules see it."""
 
-    @abstractmethod
-    def aimed_at(self, target: int) -> Self: ...
-    @abstractmethod
-    def missing_target(self) -> UsageError: ...
+    def check_aimed(self) -> None:
+        """Refuse a roll that needs a Risk or a difficulty, and has none."""
+
+    @property
+    def final_sizes(self) -> Sequence[int]:
+        """How many faces may be given as the pool that the roll ended with."""
+        return [self.terms.pool]
+
     @abstractmethod
     def odds(self) -> Odds: ...
 
@@ -57,18 +53,21 @@ class ContestGame(Game[C]):
 
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)
-        self.roll = replace(self.roll, spent=given_or(request.spend, self.roll.spent))
+        spent, want = (
+            given_or(request.spend, self.roll.spent),
+            given_or(request.want, self.roll.want),
+        )
+        self.roll = replace(self.roll, spent=spent, want=want.strip())
         if request.helpers is not None:
             self.roll = replace(self.roll, helpers=self._helpers(state, request.helpers))
 
     def take_dice(self, state: State, request: RollRequest) -> None:
-        if not self.target:
-            raise self.missing_target()
+        self.check_aimed()
         self.check_needs(state)
         self.real = request.real_faces(single_digits=True)
         if self.real:
             self.roll = replace(self.roll, final=request.final)
-        if request.final and len(self.real) != self.terms.pool:
+        if request.final and len(self.real) not in self.final_sizes:
             raise UsageError(
                 f"{option('final')} gives {counted(len(self.real), 'face')}, but this roll ends "
                 f"with a pool of {self.terms.pool}.{self.pool_note()} Give one face for each die."
@@ -105,9 +104,6 @@ class ContestGame(Game[C]):
         if roll.rules.spent_dice == "bowl":
             changes += adding(BOWL, roll.reward_dice)
         return changes
-
-    def flaw(self) -> str:
-        return super().flaw() or ("" if self.target else f"it has no {self.target_name}")
 
     def _helpers(self, state: State, given: Sequence[str]) -> tuple[Helper, ...]:
         helpers: dict[str, Helper] = {}

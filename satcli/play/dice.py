@@ -35,8 +35,12 @@ class DiceGame(PlainGame[DiceEntry]):
         if request.notation is not None:
             self.roll = replace(self.roll, notation=str(parse(request.notation)))
 
+    @property
+    def has_small_dice(self) -> bool:
+        return max(parse_stored(self.roll.notation).sides) < 10
+
     def take_dice(self, state: State, request: RollRequest) -> None:
-        self.real = request.real_faces(max(parse_stored(self.roll.notation).sides) < 10)
+        self.real = request.real_faces(self.has_small_dice)
 
     def play(self, faces: Faces, ask: Chooser | None) -> None:
         self.thrown, dice, total = play_notation(parse_stored(self.roll.notation), faces)

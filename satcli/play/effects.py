@@ -4,16 +4,16 @@ from typing import assert_never
 
 from ..model import Change, Values
 from ..model import entries as e
-from . import bowl, favours, gear, secrets, setbacks, skills
+from . import bowl, excess, favours, gear, secrets, setbacks, skills, tasks
 from .rolling import game_of
 
 
 def effects(entry: e.Entry, before: Values) -> list[Change] | None:
     """None for the kinds whose changes are their whole content."""
     match entry:
-        case e.RiskEntry() | e.ObstacleEntry() if entry.void:
-            return []
-        case e.RiskEntry() | e.ObstacleEntry() | e.DiceEntry() | e.TableEntry():
+        case e.RiskEntry() | e.OpenEntry() | e.VersusEntry() | e.ObstacleEntry():
+            return [] if entry.void else game_of(entry).effects(before)
+        case e.DiceEntry() | e.TableEntry():
             return game_of(entry).effects(before)
         case e.AdvanceEntry():
             return skills.effects(entry)
@@ -25,6 +25,10 @@ def effects(entry: e.Entry, before: Values) -> list[Change] | None:
             return gear.effects(entry)
         case e.FavourEntry():
             return favours.effects(entry)
+        case e.ExcessEntry():
+            return excess.effects(entry, before)
+        case e.TaskEntry():
+            return tasks.effects(entry, before)
         case e.HideEntry():
             return secrets.effects(entry, before)
         case e.NoteEntry() | e.UndoEntry():

@@ -29,6 +29,7 @@ class Game(ABC, Generic[R]):
         self.later = later  # For an amendment: what has been played since, newest first.
         self.real: Sequence[int] = ()
         self.table: Table | None = None
+        self.is_one_of_several = False
 
     def prepare(self, state: State, request: RollRequest) -> None:
         """Look up the inputs that the request names, and leave the others as they are."""
@@ -45,6 +46,11 @@ class Game(ABC, Generic[R]):
         self.throw()
         return self.settle(state)
 
+    @property
+    def has_small_dice(self) -> bool:
+        """Whether every face is one digit, so that real ones need nothing between them."""
+        return True
+
     def take_seed(self, request: RollRequest, fresh: str) -> None:
         self.roll = replace(self.roll, seed=request.seed or fresh, seed_chosen=bool(request.seed))
 
@@ -59,13 +65,21 @@ class Game(ABC, Generic[R]):
     def throw(self, ask: Chooser | None = None, *, spare_faces: bool = False) -> None:
         faces = Faces(self.roll.seed, self.real)
         self.play(faces, ask)
-        if faces.real_used < len(self.real) and not spare_faces:
-            spare = " ".join(map(str, self.real[faces.real_used :]))
+        self.roll = replace(self.roll, faces=tuple(faces.drawn), real_dice=faces.real_used)
+        if not spare_faces:
+            self.check_none_spare()
+
+    @property
+    def real_used(self) -> int:
+        """How many of the real faces the roll took."""
+        return self.roll.real_dice
+
+    def check_none_spare(self) -> None:
+        if spare := " ".join(map(str, self.real[self.real_used :])):
             raise UsageError(
-                f"Too many faces: the roll was over after {faces.real_used}, with {spare} left."
+                f"Too many faces: the roll was over after {self.real_used}, with {spare} left."
                 f"{self.pool_note()} Check the options, or leave those out."
             )
-        self.roll = replace(self.roll, faces=tuple(faces.drawn), real_dice=faces.real_used)
 
     def pool_note(self) -> str:
         """Why the roll takes fewer dice than its player may think."""
@@ -121,10 +135,6 @@ class Game(ABC, Generic[R]):
 
     def replaces(self) -> Collection[AnyPlace]:
         """The values that the roll decides, even when they stay as they were."""
-        return ()
-
-    def carries(self) -> Collection[AnyPlace]:
-        """The values that went into the roll whole, and can go into no other."""
         return ()
 
     def _check_option(self, state: State, name: str, filled: bool) -> None:

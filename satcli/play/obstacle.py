@@ -29,7 +29,10 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
     def terms(self) -> rule.ObstacleRoll:
         roll = self.roll
         rank = sum(roll.uses.values()) if roll.uses else roll.rank
-        return rule.ObstacleRoll(roll.difficulty, rank, roll.reward_dice, roll.penalty)
+        harder = roll.penalty if roll.rules.penalty == "difficulty" else 0
+        return rule.ObstacleRoll(
+            roll.difficulty, rank, roll.reward_dice, roll.penalty - harder, harder
+        )
 
     @property
     def target(self) -> int:
@@ -38,11 +41,13 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
     def aimed_at(self, target: int) -> Self:
         return type(self)(replace(self.roll, difficulty=target))
 
-    def missing_target(self) -> UsageError:
+    def check_aimed(self) -> None:
+        if self.target:
+            return
         roll = f"sat roll {quoted(self.roll.who)}" if self.roll.who else "sat roll"
         hard = example(f"{roll} -d hard", 'difficulty="hard"')
         risk = example(f"{roll}{' fin' if self.roll.who else ''} -r 3", "risk=3")
-        return UsageError(f"How hard is it? For an obstacle roll: {hard}. For a Risk roll: {risk}")
+        raise UsageError(f"How hard is it? For an obstacle roll: {hard}. For a Risk roll: {risk}")
 
     def odds(self) -> Odds:
         return obstacle_odds(self.terms)
@@ -139,7 +144,7 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
     def flaw(self) -> str:
         unfounded = self.roll.everyone and self.roll.situation != Situation.COMPLETE_ESCALATION
         flaw = "it has everyone owe a roll without a Complete Escalation" if unfounded else ""
-        return super().flaw() or flaw
+        return super().flaw() or (flaw if self.target else "it has no difficulty")
 
     def throw_again(self, state: State, request: RollRequest, old: ObstacleEntry) -> None:
         real_d8 = bool(old.situation and (old.situation_given or old.real_dice > len(old.dice)))

@@ -1,15 +1,22 @@
 """The odds of a roll as it was asked for."""
 
 from collections.abc import Sequence
-from copy import copy
+from fractions import Fraction
+from math import prod
 from typing import NamedTuple
 
-from ..errors import SatError, UsageError, option
-from ..model import RollRequest, State, listing
-from ..model.slots import RANKED, SKILLS, Slot
-from ..rules.odds import Odds
+from ..errors import UsageError, option
+from ..model import RollRequest, State
+from ..model.entries import Effort
+from ..rules.odds import Odds, risk_odds
+from ..rules.task_odds import NOBODY, Outlook, Round, outlook, together
+from . import group
 from .dice import DiceGame
-from .rolling import AnyContest, prepared
+from .effort import OpenGame
+from .rolling import AimedGame, AnyContest
+from .versus import VersusGame
+
+_FOR_ONE = ("spend", "carry", "learn", "gear", "favour")
 
 
 class Chance(NamedTuple):
@@ -20,43 +27,85 @@ class Chance(NamedTuple):
     one_more: dict[str, Odds]
 
 
+class GroupOdds(NamedTuple):
+    """Each roller's odds by key, and the chances that all and that any of them win.
+
+    On a task, `task` is for all of them rolling together, time after time.
+    """
+
+    each: dict[str, Odds]
+    all: Fraction
+    any: Fraction
+    task: Odds | None
+
+
 def chances(game: AnyContest) -> list[Chance]:
-    """One for the roll's Risk or difficulty, or one for each if it has none."""
-    games = [game] if game.target else [game.aimed_at(target) for target in game.targets]
+    """One for the roll, or one for each Risk or difficulty if it needs one and has none."""
+    games: Sequence[AnyContest] = [game]
+    if isinstance(game, AimedGame) and not game.target:
+        games = [game.aimed_at(target) for target in game.targets]
     return [Chance(one, one.odds(), one.odds_with_one_more()) for one in games]
 
 
-def party_chances(state: State, request: RollRequest) -> list[list[Chance]]:
-    """A row for each of the party. A skill or trait counts for those who have it."""
-    party = [sheet.key for sheet in state.party()]
-    if not party:
-        raise SatError("There is no party yet. To add a character: sat char add NAME")
-    for name in request.given.keys() & {
-        "spend",
-        "helper",
-        "carry",
-        "carry_from",
-        "learn",
-        "gear",
-        "favour",
-    }:
+def group_games(
+    state: State, named: Sequence[str] | None, request: RollRequest
+) -> list[AnyContest]:
+    for name in (name for name in _FOR_ONE if named is None and name in request.given):
         raise UsageError(f"{option(name)} is for one character. Leave out {option('party')}.")
+    games = [game for game, _ in group.prepare(state, named, request)]
+    if isinstance(games[0], DiceGame):
+        raise UsageError("Plain dice are the same for everyone. Ask about the dice alone.")
+    return [game for game in games if not isinstance(game, DiceGame)]
 
-    def keys(words: Sequence[str], *among: Slot[int]) -> list[str]:
-        known = {key: name for who in party for key, name in state.labels_of(who, *among).items()}
-        remedy = f"There is {listing(known.values()) or 'none on any sheet'}."
-        return [state.match(word, known, "Nobody has", remedy) for word in words]
 
-    skills = keys([] if request.skill is None else [request.skill], SKILLS)
-    uses = keys(request.use or (), *RANKED)
-    rows = []
-    for who in party:
-        own = copy(request)
-        own.words = [who, *request.words]
-        own.skill = next((key for key in skills if key in state.held(who, SKILLS)), None)
-        own.use = [key for key in uses if key in state.labels_of(who, *RANKED)]
-        game = prepared(state, own)
-        if isinstance(game, DiceGame):
-            raise UsageError(f"Plain dice are the same for everyone. Leave out {option('party')}.")
-        rows.append(chances(game if game.target_name in request.given else game.aimed_at(0)))
-    return rows
+def group_chances(
+    state: State, named: Sequence[str] | None, request: RollRequest
+) -> list[list[Chance]]:
+    """A row for each roller. It has every Risk or difficulty, unless the request names one."""
+    return [
+        chances(game.aimed_at(0))
+        if isinstance(game, AimedGame) and game.target_name not in request.given
+        else chances(game)
+        for game in group_games(state, named, request)
+    ]
+
+
+def group_odds(games: Sequence[AnyContest]) -> GroupOdds:
+    each = {game.roll.who: game.odds() for game in games}
+    wins, one = [odds.win for odds in each.values()], Fraction(1)
+    none = prod((1 - win for win in wins), start=one)
+    return GroupOdds(each, prod(wins, start=one), 1 - none, task_odds(games))
+
+
+def task_odds(games: Sequence[AnyContest]) -> Odds | None:
+    """The odds of the rollers' task as a whole, if they have one."""
+    if (ahead := task_outlook(games)) is None:
+        return None
+    roll, first = games[-1].roll, together([game.odds().successes for game in games])
+    is_duel = isinstance(games[-1], VersusGame)
+    earns = isinstance(roll, Effort) and roll.who and not roll.npc
+    points = ahead.points if earns else Fraction(0)
+    tie = 1 - ahead.win - ahead.loss if is_duel else Fraction(0)
+    return Odds(ahead.win, tuple(first), points, tie=tie, rolls=ahead.rolls)
+
+
+def task_outlook(games: Sequence[AnyContest]) -> Outlook | None:
+    """Dice, favours and excess that are spent help only the first roll."""
+    efforts = [game for game in games if isinstance(game, OpenGame | VersusGame)]
+    task = efforts[0].roll.stood if efforts else None
+    if not task:
+        return None
+    if task.rolls:
+        task = task._replace(rolls=(task.rolls - task.rolled) // len(efforts), rolled=0)
+    return outlook(task, efforts[0].roll.who, _round(efforts, True), _round(efforts, False))
+
+
+def _round(games: Sequence[OpenGame | VersusGame], with_aids: bool) -> Round:
+    spreads = []
+    for game in games:
+        roll = game.roll
+        spent = roll.reward_dice + len(roll.favours) + sum(roll.carried.values())
+        advantages = game.terms.advantages - (0 if with_aids else spent)
+        spreads.append(risk_odds(game.terms._replace(advantages=advantages)).successes)
+    duel = games[0] if isinstance(games[0], VersusGame) else None
+    return together(spreads), risk_odds(duel.other_terms).successes if duel else NOBODY

@@ -4,20 +4,34 @@ from collections.abc import Sequence
 from copy import copy
 from typing import assert_never
 
-from ..errors import SatError, UsageError, example, option
+from ..errors import SPELLING, SatError, UsageError, example, option
 from ..model import RollRequest, State, names, quoted
-from ..model.entries import DiceEntry, Entry, ObstacleEntry, RiskEntry, Roll, TableEntry
-from ..model.slots import NPC, SETBACKS
+from ..model.entries import (
+    DiceEntry,
+    Entry,
+    ObstacleEntry,
+    OpenEntry,
+    RiskEntry,
+    Roll,
+    TableEntry,
+    VersusEntry,
+)
+from ..model.slots import NPC
 from ..rules import notation
 from ..rules.risk import ATTRIBUTES
-from . import sheets
+from . import setbacks, sheets, tasks
 from .dice import DiceGame
+from .effort import OpenGame
 from .game import option_words
 from .obstacle import ObstacleGame
+from .pool import PoolGame
 from .risk import RiskGame
 from .tables import TableGame
+from .versus import VersusGame
 
-AnyContest = RiskGame | ObstacleGame
+AimedGame = RiskGame | ObstacleGame
+AnyPool = RiskGame | OpenGame | VersusGame
+AnyContest = AnyPool | ObstacleGame
 AnyGame = AnyContest | DiceGame | TableGame
 
 
@@ -25,6 +39,10 @@ def game_of(roll: Roll, later: Sequence[Entry] = ()) -> AnyGame:
     match roll:
         case RiskEntry():
             return RiskGame(roll, later)
+        case OpenEntry():
+            return OpenGame(roll, later)
+        case VersusEntry():
+            return VersusGame(roll, later)
         case ObstacleEntry():
             return ObstacleGame(roll, later)
         case DiceEntry():
@@ -56,11 +74,20 @@ def prepared(state: State, request: RollRequest) -> AnyContest | DiceGame:
         risk = game.target or 3
         call = example(f"sat roll {quoted(who)} fin -r {risk}", f"roll({who!r}, 'fin', {risk=})")
         raise UsageError(f"A Risk roll needs an attribute: pwr, vol, fin or wis, as in: {call}")
+    if isinstance(game, PoolGame) and who and not game.roll.attribute:
+        remedy = "Put pwr, vol, fin or wis after the character."
+        raise UsageError(f"{game.called.capitalize()} needs an attribute. {remedy}")
     return game
 
 
 def _contest(state: State, who: str, request: RollRequest) -> AnyContest:
     """The options tell the games apart. Without any, the scene does."""
+    rules, penalty, npc = state.rules, setbacks.penalty(state, who), state.get(NPC.of(who))
+    task = state.task(tasks.key_of(state, request.task)) if request.task else None
+    if request.vs is not None or (who and task and task.between):
+        return VersusGame(VersusEntry(who=who, rules=rules, penalty=penalty, npc=npc))
+    if request.task is not None or "open" in request.given:
+        return OpenGame(OpenEntry(who=who, rules=rules, penalty=penalty, npc=npc))
     risk = [o for o in RiskGame.options if o in request.given and o not in ObstacleGame.options]
     obstacle = [o for o in ObstacleGame.options if o in request.given and o not in RiskGame.options]
     if risk and obstacle:
@@ -72,12 +99,10 @@ def _contest(state: State, who: str, request: RollRequest) -> AnyContest:
             f"{option(obstacle[0])} to an obstacle roll. "
             + (f"An obstacle roll takes a skill with {u}." if risk == ["skill"] else remedy)
         )
-    scene, rules = state.scene, state.rules
-    penalty = sum(setback.penalty for setback in state.held(who, SETBACKS).values())
+    scene = state.scene
     if obstacle or (not risk and (scene.difficulty or (who and not scene.risk))):
         roll = ObstacleEntry(who=who, rules=rules, penalty=penalty, difficulty=scene.difficulty)
         return ObstacleGame(roll)
-    npc = state.get(NPC.of(who))
     return RiskGame(RiskEntry(who=who, rules=rules, penalty=penalty, risk=scene.risk, npc=npc))
 
 
@@ -89,8 +114,10 @@ def _check_not_mistaken(state: State, word: str) -> None:
     if names.fold(word) in state.tables.names:
         raise SatError(f'"{word}" is a table. To roll on it: sat table roll {quoted(word)}')
     if names.find(word, ATTRIBUTES):
-        everyone = f"For everyone's odds: sat odds --party {word}"
-        raise UsageError(f"Whose {word}? Name a character first. {everyone}")
+        everyone = example("add --party", "use roll_group")
+        raise UsageError(f"Whose {word}? Name a character first, or for everyone {everyone}.")
+    if "," in word and not SPELLING.get(None):
+        raise UsageError(f'"{word}" is several characters. For them all, use roll_group.')
 
 
 def _is_dice(state: State, words: Sequence[str]) -> bool:

@@ -1,9 +1,9 @@
-"""Hiding and revealing NPCs, lore, setbacks and records."""
+"""Hiding and revealing NPCs, lore, tasks, setbacks and records."""
 
 from typing import TypeVar
 
 from ..errors import SatError
-from ..model import names, quoted, slots
+from ..model import listing, names, quoted, slots
 from ..model.changes import Change, setting
 from ..model.entries import (
     CharEntry,
@@ -13,12 +13,13 @@ from ..model.entries import (
     NoteEntry,
     RevealEntry,
     SetbackEntry,
+    TaskEntry,
     replace,
 )
 from ..model.history import History, Lookback
 from ..model.secrets import Veil, seen_by
 from ..model.shapes import checked_name
-from ..model.slots import LORE, NPC, SECRET, SETBACKS, AnyPlace, Values
+from ..model.slots import LORE, NPC, SECRET, SETBACKS, TASK_SECRET, AnyPlace, Values
 from ..model.state import State
 from . import lore, sheets
 
@@ -62,6 +63,8 @@ def effects(entry: HideEntry, before: Values) -> list[Change]:
     named: list[AnyPlace] = [LORE.of(name=entry.lore), SETBACKS.of(entry.who, entry.setback)]
     for place in (place._replace(name=names.fold(place.name)) for place in named if place.name):
         return setting(before, place, _with(place.value_in(before), True))
+    if entry.task:
+        return setting(before, TASK_SECRET.of(name=entry.task), True)
     return setting(before, SECRET.of(entry.who), True) if entry.who else []
 
 
@@ -72,7 +75,10 @@ def _turned(state: State, history: History, word: str, turn: T) -> T:
     if place and changes:
         turn = replace(turn, who=place.who, changes=tuple(changes))
         name = state.label(place)
-        turn = replace(turn, lore=name) if place.slot is LORE else replace(turn, setback=name)
+        if place.slot is TASK_SECRET:
+            turn = replace(turn, task=place.name)
+        else:
+            turn = replace(turn, lore=name) if place.slot is LORE else replace(turn, setback=name)
     if entry and entry.secret != secret:
         turn = replace(turn, record=entry.id)
         if not changes and not secret:
@@ -90,9 +96,9 @@ def _turned(state: State, history: History, word: str, turn: T) -> T:
 
 
 def _changes(state: State, place: AnyPlace, secret: bool) -> list[Change]:
-    if place.slot is not SECRET:
+    if place.slot in (LORE, SETBACKS):
         return setting(state.values, place, _with(state.get(place), secret))
-    if secret and not state.get(NPC.of(place.who)):
+    if secret and place.who and not state.get(NPC.of(place.who)):
         raise SatError(
             f"{state.name_of(place.who)} is one of the players' characters, and only an NPC can be "
             f"secret. To make them one: sat char set {quoted(place.who)} --npc"
@@ -107,9 +113,10 @@ def _with(value: slots.Lore | slots.Setback, secret: bool) -> slots.Lore | slots
 def _target(state: State, history: History, word: str) -> tuple[AnyPlace | None, Entry | None]:
     """The value that says whether the thing named is secret, or the record named, or both."""
     word = checked_name("The name", word)
-    if names.find(word, state.characters) and names.find(word, state.lore_names):
-        remedy = f"First: sat char rename {quoted(word)} NAME. Or use the id of its record."
-        raise SatError(f'"{word}" names both a sheet and a piece of lore. {remedy}')
+    groups = {"npc": state.characters, "lore": state.lore_names, "task": state.task_names}
+    meant = [quoted(f"{group}:{word}") for group in groups if names.find(word, groups[group])]
+    if len(meant) > 1:
+        raise SatError(f'"{word}" names more than one thing. Say which: {listing(meant, "or")}')
     things = _things(state, word)
     labels = {key: label for key, (label, _) in things.items()}
     lookback = Lookback(state, history)
@@ -118,7 +125,7 @@ def _target(state: State, history: History, word: str) -> tuple[AnyPlace | None,
             raise SatError(f"{entry.id} was amended. Use the id of the roll that stands: sat log")
         return _brought_in_by(state, entry), entry
     secret = [key for key, (_, place) in things.items() if state.hides(place)]
-    remedy = "Name an NPC, a piece of lore, a setback as WHO:KIND, or a record's id."
+    remedy = "Name an NPC, lore, a task, a setback as WHO:KIND, or a record's id."
     return things[state.match(word, labels, "Nothing is named", remedy, secret)][1], None
 
 
@@ -133,12 +140,22 @@ def _things(state: State, word: str) -> dict[str, tuple[str, AnyPlace]]:
     for place in setbacks:
         whose = f"{state.name_of(place.who)}:{state.label(place)}"
         things[f"{place.who}:{place.name}"] = whose, place
-    things |= {key: (name, LORE.of(name=key)) for key, name in state.lore_names.items()}
-    return things | {who: (name, SECRET.of(who)) for who, name in state.characters.items()}
+    groups: dict[str, dict[str, tuple[str, AnyPlace]]] = {
+        "task:": {key: (name, TASK_SECRET.of(name=key)) for key, name in state.task_names.items()},
+        "lore:": {key: (name, LORE.of(name=key)) for key, name in state.lore_names.items()},
+        "npc:": {who: (name, SECRET.of(who)) for who, name in state.characters.items()},
+    }
+    for prefix, group in groups.items():
+        things |= group
+        if names.fold(word).startswith(prefix):
+            things |= {prefix + key: (prefix + name, at) for key, (name, at) in group.items()}
+    return things
 
 
 def _brought_in_by(state: State, entry: Entry) -> AnyPlace | None:
-    """The record that added an NPC, lore or a setback stands for the thing itself."""
+    """The record that added an NPC, lore, a task or a setback stands for the thing itself."""
+    if isinstance(entry, TaskEntry) and entry.action == "add" and entry.task in state.task_names:
+        return TASK_SECRET.of(name=entry.task)
     if not (isinstance(entry, CharEntry | LoreEntry | SetbackEntry) and entry.action == "add"):
         return None
     if isinstance(entry, CharEntry):

@@ -35,6 +35,10 @@ def waive(state: State, word: str, note: str) -> SetbackEntry:
     return _finished(state, SetbackEntry(action="waive", who=sheet.key, owed=True), note)
 
 
+def penalty(state: State, who: str) -> int:
+    return sum(setback.penalty for setback in state.held(who, SETBACKS).values())
+
+
 def effects(entry: SetbackEntry, before: Values) -> list[Change]:
     changes = adding(SETBACKS_OWED.of(entry.who), -entry.owed)
     if entry.action == "waive":

@@ -3,7 +3,7 @@
 from ..errors import SatError, UsageError, option
 from ..model import State, counted, names, quoted
 from ..model.changes import Change, adding
-from ..model.entries import AdvanceEntry, RiskEntry, replace
+from ..model.entries import AdvanceEntry, PoolRoll, replace
 from ..model.options import AdvanceOptions
 from ..model.shapes import COUNT, TEXT, checked_name
 from ..model.slots import SKILLS, UNSPENT
@@ -43,9 +43,9 @@ def reached(state: State, who: str, skill: str, points: int = 0) -> Skill:
     return skill_from(invested, state.rules.points_per_level)
 
 
-def gained(entry: AdvanceEntry | RiskEntry) -> tuple[str, range]:
+def gained(entry: AdvanceEntry | PoolRoll) -> tuple[str, range]:
     """The skill that an entry put points into, and the levels that those brought it to."""
-    skill, gift = (entry.learn, 0) if isinstance(entry, RiskEntry) else (entry.skill, entry.granted)
+    skill, gift = (entry.learn, 0) if isinstance(entry, PoolRoll) else (entry.skill, entry.granted)
     if not entry.reached:
         return skill, range(0)
     return skill, levels_gained(entry.reached, entry.points + gift, entry.rules.points_per_level)

@@ -8,6 +8,7 @@ class HouseRules(NamedTuple):
     attribute_rounds: int = 2
     disadvantage: str = "highest"
     spent_dice: str = "gone"
+    penalty: str = "dice"
 
 
 PUBLISHED = HouseRules()

@@ -42,6 +42,12 @@ class ObstacleRoll(NamedTuple):
     rank: int = 0
     reward_dice: int = 0
     penalty: int = 0
+    harder_by: int = 0  # A penalty, where the house rule has it raise the difficulty instead.
+
+    @property
+    def needed(self) -> int:
+        """The face that a die has to reach."""
+        return min(self.difficulty + self.harder_by, max(DIFFICULTIES))
 
     @property
     def own_dice(self) -> int:
@@ -66,7 +72,7 @@ def play_obstacle(roll: ObstacleRoll, faces: Faces, d8: int | None = None) -> Ob
     check_pool(roll.pool)
     dice = [faces.throw(6, f"the pool of {roll.pool}") for _ in range(roll.pool)]
     faces.let_seed_finish()
-    successes = sum(face >= roll.difficulty for face in dice)
+    successes = sum(face >= roll.needed for face in dice)
     if successes:
         return ObstacleResult(dice, successes, True, roll.reward_dice > 0 and successes >= 2, None)
     situation = faces.place(d8) if d8 else faces.throw(8, "the Changing Situation Table")

@@ -4,7 +4,7 @@ A Risk roll treats 2, 3 and 4 alike, and 5 and 6 alike. So a pool is just two co
 dice and its successes, and each step maps one small table of weights to the next.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
@@ -24,13 +24,25 @@ _DIE: _Weights = {(0, 0): 1, (1, 0): 3, (0, 1): 2}
 class Odds(NamedTuple):
     """The chance to win, of each count of successes and of a Reward Situation.
 
-    `points` is the progression points to expect.
+    `points` is the progression points to expect. Against an opponent there may be a `tie`. On a
+    task, winning is finishing it, and `rolls` is how many that should take.
     """
 
     win: Fraction
     successes: tuple[Fraction, ...]
     points: Fraction = Fraction(0)
     reward: Fraction = Fraction(0)
+    tie: Fraction = Fraction(0)
+    rolls: Fraction = Fraction(1)
+
+    @property
+    def loss(self) -> Fraction:
+        return 1 - self.win - self.tie
+
+    @property
+    def mean(self) -> Fraction:
+        """The successes to expect."""
+        return sum((n * chance for n, chance in enumerate(self.successes)), Fraction(0))
 
 
 @lru_cache(maxsize=4096)
@@ -40,21 +52,32 @@ def risk_odds(roll: RiskRoll) -> Odds:
     return _judge(roll, _skill(roll, weights, roll.level))
 
 
-def chance_from(roll: RiskRoll, question: Question) -> Fraction:
-    """The chance to win from the dice on the table, if the automatic choices are taken."""
+def compared(own: Odds, other: Odds) -> Odds:
+    """The odds of one roll against another. `points` is the margin to expect to lose by."""
+    margins: dict[int, Fraction] = defaultdict(Fraction)
+    for count, chance in enumerate(own.successes):
+        for its_count, its_chance in enumerate(other.successes):
+            margins[count - its_count] += chance * its_chance
+    win = sum((chance for by, chance in margins.items() if by > 0), Fraction(0))
+    points = sum((-by * chance for by, chance in margins.items() if by < 0), Fraction(0))
+    return Odds(win, own.successes, points, tie=margins[0])
+
+
+def odds_from(roll: RiskRoll, question: Question) -> Odds:
+    """The odds from the dice on the table, if the automatic choices are taken."""
     dice = question.so_far[-1].dice
     middling = sum(LOST_CAUSE < face < SUCCESS for face in dice)
     weights = {(middling, sum(face >= SUCCESS for face in dice)): 1}
     left = question.total - question.number + 1
     if question.step == "attribute":
         weights, left = _before_skill(roll, weights, left), roll.level
-    return _judge(roll, _skill(roll, weights, left)).win
+    return _judge(roll, _skill(roll, weights, left))
 
 
 @lru_cache(maxsize=4096)
 def obstacle_odds(roll: ObstacleRoll) -> Odds:
     check_pool(roll.pool)
-    hit = Fraction(7 - roll.difficulty, 6)
+    hit = Fraction(7 - roll.needed, 6)
     successes = tuple(
         comb(roll.pool, count) * hit**count * (1 - hit) ** (roll.pool - count)
         for count in range(roll.pool + 1)

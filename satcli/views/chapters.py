@@ -8,7 +8,7 @@ from ..audit.stats import Tally
 from ..model import Entry, State, listing, reward_dice
 from ..model.history import with_originals
 from ..play.sessions import Session
-from .story import dotted, skill_name
+from .telling import dotted, skill_name
 
 Sessions = Mapping[str, Session]
 

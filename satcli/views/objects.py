@@ -11,13 +11,14 @@ from ..model import Sheet, State
 from ..model.changes import CHANGE
 from ..model.slots import BOWL, SESSION, SESSION_TITLE, SHEETS
 from ..play.sessions import Session
+from ..rules.tasks import Task
 from .owed import owed
 
 if TYPE_CHECKING:
+    from ..audit.luck import Luck
     from ..audit.show import Found
-    from ..audit.stats import Luck, Stats, Tally
+    from ..audit.stats import Stats, Tally
     from ..audit.verify import Report
-    from ..play.odds import Chance
 
 Object = Mapping[str, object]
 
@@ -52,6 +53,7 @@ def found(state: State, of: "Found") -> list[Object]:
     things = {
         "sheet": of.sheet and sheet(state, of.sheet),
         "lore": of.lore and of.lore._asdict(),
+        "task": of.task and task(of.task),
         "table": of.table and table(state, of.key),
         "scene": of.scene and {"name": of.key, **of.scene._asdict()},
         "record": of.record,
@@ -69,6 +71,13 @@ def table(state: State, key: str) -> Object:
     return {"name": key, "notation": str(notation), "rows": [row._asdict() for row in rows]}
 
 
+def task(of: Task) -> Object:
+    """In a duel, `successes` are the leader's."""
+    own = {key: value for key, value in of._asdict().items() if key != "against"}
+    standing = {"state": of.state, "winner": of.winner, "sides": of.sides}
+    return {**own, "successes": max(of.successes, of.against), **standing}
+
+
 def status(state: State) -> Object:
     due = owed(state)
     session = {"id": state.get(SESSION), "title": state.get(SESSION_TITLE)}
@@ -78,22 +87,13 @@ def status(state: State) -> Object:
         "scene": scene(state),
         "bowl": bowl(state),
         "party": [sheet(state, one) for one in state.roster()],
+        "tasks": [task(one) for one in state.tasks() if one.state == "open"],
         "owed": [{"kind": k, "who": p.who, "what": w, "command": c} for k, p, w, c in due],
     }
 
 
 def session(of: Session, total: "Tally | None", now: str) -> Object:
     return {**of._asdict(), "open": of.id == now, "rolls": total.rolls if total else 0}
-
-
-def chance(of: "Chance") -> Object:
-    return {
-        "kind": of.game.roll.kind,
-        "who": of.game.roll.who,
-        of.game.target_name: of.game.target,
-        **of.odds._asdict(),
-        "one_more": {key: {"win": o.win, "reward": o.reward} for key, o in of.one_more.items()},
-    }
 
 
 def dice_chances(notation: str, totals: Mapping[int, Fraction], mean: Fraction, cut: int) -> Object:

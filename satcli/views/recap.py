@@ -4,11 +4,13 @@ from textwrap import shorten
 
 from ..audit.recap import Recap
 from ..model import Entry, State, entry_of
-from ..model.entries import AdvanceEntry, RiskEntry
+from ..model.entries import AdvanceEntry, PoolRoll
 from ..model.slots import ABOUT
 from . import story
 from .chapters import session_words
 from .owed import owed
+from .tasks import progress
+from .telling import bracketed
 
 _LONGEST = 150
 _MOST_IN_A_LIST = 6
@@ -20,12 +22,16 @@ def title(recap: Recap) -> str:
 
 def moment(state: State, entry: Entry) -> str:
     told = story.tell(state, entry)
-    if told.verdict:
+    if told.role == "roll":
         tried = f"{state.name_of(entry.who) or 'The GM'} {told.attempt}"
         deed = f"{entry.note.rstrip('.')}: {tried}" if entry.note else tried
-        words = [f"{deed} and {'wins' if told.verdict == 'won' else 'loses'}.", *told.aftermath]
+        outcome = told.verdict.deed if told.verdict else f"gets {told.score}"
+        words = [f"{deed} and {outcome}.", *told.aftermath]
+    elif told.task:
+        words = [*told.aftermath] or [f"{told.title}: {told.task.name}"]
     else:
-        words = [entry.note if told.role == "note" else told.title]
+        about = entry.who and f"{state.name_of(entry.who)}: "
+        words = [about + entry.note if told.role == "note" else told.title]
     return _short(" ".join(words))
 
 
@@ -34,11 +40,12 @@ def lists(state: State, recap: Recap) -> dict[str, list[str]]:
     people = [(state.name_of(who), state.get(ABOUT.of(who))) for who in recap.met]
     things = [(topic.name, topic.kind) for topic in recap.learnt]
     scene = story.scene_words(state.scene)
+    going_on = [progress(state, task, bars=False) for task in state.tasks() if task.state == "open"]
     return {
-        "met": [name + story.bracketed(_short(about, 40)) for name, about in people + things],
+        "met": [name + bracketed(_short(about, 40)) for name, about in people + things],
         "gains": [_gain(state, entry_of(record)) for record in recap.gains],
         "setbacks": [story.tell(state, entry_of(record)).title for record in recap.setbacks],
-        "open": [*filter(None, [scene]), *(debt.what for debt in owed(state))],
+        "open": [*filter(None, [scene]), *going_on, *(debt.what for debt in owed(state))],
     }
 
 
@@ -49,7 +56,7 @@ def in_brief(items: list[str]) -> str:
 
 def _gain(state: State, entry: Entry) -> str:
     told = story.tell(state, entry)
-    is_level = isinstance(entry, RiskEntry | AdvanceEntry)
+    is_level = isinstance(entry, PoolRoll | AdvanceEntry)
     return told.aftermath[-1].rstrip("!") if is_level else told.title
 
 

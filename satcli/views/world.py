@@ -35,6 +35,8 @@ def subject(state: State, entry: HideEntry | RevealEntry) -> str:
     if entry.lore:
         texts = [c.new.text for c in entry.changes if tells and isinstance(c.new, Lore)]
         return " · ".join(filter(None, [entry.lore, *texts]))
+    if entry.task:
+        return f"the task {state.task_names.get(entry.task, entry.task)}"
     if entry.setback:
         return f"{name}'s setback, {entry.setback}"
     if entry.changes:

@@ -44,6 +44,6 @@ def list_lore(call: Call, kind: Kind = None, gm: Gm = False) -> None:
 
 @command("show", "sat show magena")
 def show(call: Call, words: Anything, gm: Gm = False) -> None:
-    """Show a sheet, lore, a table, a scene or a record, and the latest records about it."""
+    """Show a sheet, lore, a task, a table, a scene or a record, and the latest records about it."""
     found, state = call.campaign(or_personal=True).show(" ".join(words), gm=gm), call.state(gm)
     call.show(lambda: found_lines(state, found), lambda: objects.found(state, found))

@@ -1,43 +1,39 @@
 """`sat odds`."""
 
-from typing import Annotated
-
 from ...model.options import Gm
 from ...views import objects
+from ...views import odds as as_json
 from ...views.terminal import odds as view
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
-from . import Call, Option, command
+from ..rollers import several
+from . import Call, command
 
-Party = Annotated[bool, Option("A grid for the whole party.")]
-_NO_BEARING = ("ask", "exit_status", "seed", "dice", "final", "situation", "secret")
+_NO_BEARING = ("party", "ask", "exit_status", "seed", "dice", "final", "situation", "secret")
 
 
 @command(
     "odds",
     "sat odds magena fin -r 3 -s climbing",
     "sat odds magena -u stubborn",
+    "sat odds magena fin --vs tobin:wis",
     "sat odds --party fin",
     "sat odds 4d6kh3",
     more_help="Without a Risk or difficulty, here or in the scene, all are shown. Reward dice "
     "count whether or not they are held.",
 )
-def odds(
-    call: Call, flags: RollFlags, words: RollWords = None, party: Party = False, gm: Gm = False
-) -> None:
+def odds(call: Call, flags: RollFlags, words: RollWords = None, gm: Gm = False) -> None:
     """Show the exact odds of a roll. Nothing is recorded."""
     campaign, state = call.campaign(or_personal=True), call.state(gm)
-    words, flags = (words or [], flags) if party else expand(call, words or [], flags)
-    rows = campaign.chances(
-        words, {k: v for k, v in flags.items() if k not in _NO_BEARING}, party, gm
-    )
-    if isinstance(rows, str):
-        _dice_odds(call, rows)
-        return
-    call.show(
-        lambda: view.party_lines(state, rows) if party else view.odds_lines(state, rows[0]),
-        lambda: (objects.chance(chance) for row in rows for chance in row),
-    )
+    words, flags = expand(call, words or [], flags)
+    options = {name: value for name, value in flags.items() if name not in _NO_BEARING}
+    if group := several(state, words, flags.get("party", False)):
+        rows = campaign.group_chances(*group, options, gm)
+        call.show(lambda: view.group_lines(state, rows), lambda: as_json.group(rows))
+    elif isinstance(chances := campaign.chances(words, options, gm), str):
+        _dice_odds(call, chances)
+    else:
+        call.show(lambda: view.odds_lines(state, chances), lambda: map(as_json.chance, chances))
 
 
 def _dice_odds(call: Call, notation: str) -> None:

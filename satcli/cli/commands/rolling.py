@@ -12,6 +12,7 @@ from ...views.terminal.rolls import LEGEND, replay_lines
 from ..call import LOST
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
+from ..rollers import several
 from . import Call, Id, command
 
 ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
@@ -21,6 +22,9 @@ ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
     "roll",
     'sat roll magena fin -r 3 -s climbing --adv rope -m "Up the tower"',
     'sat roll magena -d hard -u stubborn --helper "tobin:holds the ladder"',
+    "sat roll magena wis --open",
+    "sat roll magena fin --vs tobin:wis",
+    "sat roll --party wis -r 2",
     'sat roll magena fin -r 3 --dice "5 2 4 4 1 3 6 6"',
     "sat roll -r 3 --rating 1",
     "sat roll 4d6kh3+2",
@@ -28,18 +32,23 @@ ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
     "Plain dice: 2d6+1, d%, 4dF, 4d6kh3, 2d20kl1, 3d6!, 5d6ge5.",
 )
 def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
-    """Make a Risk roll (-r), an obstacle roll (-d), or roll plain dice."""
+    """Make a Risk (-r), open, comparative or obstacle (-d) roll, or roll plain dice."""
     campaign = call.campaign(or_personal=not words or looks_like_notation(" ".join(words)))
     words, flags = expand(call, words or [], flags)
     ask, exit_status = flags.pop("ask", False), flags.pop("exit_status", False)
+    group = several(campaign.state, words, flags.pop("party", False))
     if ask:
         from ..asking import roll_asking
 
         call.refuse_in_script("A roll with -i")
-        entry = roll_asking(call, words, flags)
+        entries = roll_asking(call, group or words, flags)
+    elif group:
+        records = campaign.roll_group(group.named, *group.words, **call.seeded(flags))
+        entries = call.recorded_together(records)
     else:
-        entry = call.recorded(campaign.roll(*words, **call.seeded(flags)))
-    return LOST if exit_status and isinstance(entry, Contest) and not entry.won else 0
+        entries = [call.recorded(campaign.roll(*words, **call.seeded(flags)))]
+    lost = any(isinstance(entry, Contest) and not entry.won for entry in entries)
+    return LOST if exit_status and lost else 0
 
 
 @command(

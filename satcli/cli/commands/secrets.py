@@ -6,7 +6,7 @@ from ...model import entry_of
 from ...views.terminal.recorded import hidden_lines
 from . import Argument, Call, Option, command
 
-_WHAT = "An NPC, a piece of lore, a setback as WHO:KIND, or a record's id."
+_WHAT = "An NPC, lore, a task, a setback as WHO:KIND, or a record's id."
 What = Annotated[list[str], Argument("NAME|ID", _WHAT, "names")]
 Source = Annotated[str | None, Option("Copy it from this other campaign.", "CAMPAIGN", "--from")]
 

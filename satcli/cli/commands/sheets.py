@@ -1,10 +1,10 @@
-"""`sat char` and `sat advance`."""
+"""`sat char`, `sat advance` and `sat excess`."""
 
 from typing import Annotated, Any
 
 from ...errors import UsageError
 from ...model import Record, entry_of, quoted
-from ...model.options import AdvanceOptions, EditOptions, Gm, SheetOptions
+from ...model.options import AdvanceOptions, EditOptions, Gm, RecordOptions, SheetOptions
 from ...views import objects
 from ...views.terminal import sheets
 from ...views.terminal.recorded import recorded_lines
@@ -14,6 +14,7 @@ _CHAR = "Make, change and show character sheets."
 Name = Annotated[str, Argument("NAME", "The name.")]
 _DROP = Option("Remove a skill, trait or connection.", "NAME", offers="ranked")
 Drop = Annotated[list[str] | None, _DROP]
+Count = Annotated[int | None, Argument("[N]", "How many. Default: all.")]
 Back = Annotated[bool, Option("Return to the party.")]
 Skill = Annotated[str, Argument("SKILL", "A skill, known or new.", "skills")]
 
@@ -73,6 +74,12 @@ def away(call: Call, who: Who, back: Back = False) -> None:
 def advance(call: Call, who: Who, skill: Skill, how: AdvanceOptions) -> None:
     """Put unspent points into a skill."""
     call.recorded(call.campaign().advance(who, skill, **how))
+
+
+@command("excess", 'sat excess magena 1 -m "in half the time"')
+def excess(call: Call, who: Who, options: RecordOptions, count: Count = None) -> None:
+    """Spend excess successes on a better outcome, or on time."""
+    call.recorded(call.campaign().spend_excess(who, count, **options))
 
 
 def with_ranks(flags: SheetOptions) -> Any:

@@ -137,9 +137,9 @@ def _as_written(leaf: _Leaf, source: Editor) -> object:
 
 
 def _add_their_sheets(editor: Editor, base: Snapshot, ours: Snapshot, theirs: Snapshot) -> None:
-    """First, so that keys of their own on a new sheet or skill have somewhere to go."""
-    added = theirs.state.characters.keys() - {*ours.state.characters, *base.state.characters}
-    new = {place: value for place, value in theirs.state.values.items() if place.who in added}
+    """First, so that keys of their own on a new sheet, skill or task have somewhere to go."""
+    known = {None, *ours.state.values, *base.state.values}
+    new = {place: v for place, v in theirs.state.values.items() if place.owner not in known}
     labels = {**theirs.state.labels, **ours.state.labels}
     state = replace(ours.state, values={**ours.state.values, **new}, labels=labels)
     rewrite(editor, ours.reader.nodes, ours.state, state)

@@ -11,7 +11,7 @@ from .statements import Keys
 
 T = TypeVar("T")
 # Too many keys of people's own, such as fear and lord, are a letter away from these.
-_EVERYDAY_WORDS = {"gear", "lore", "away", "about", "npc", "secret", "favours", "favors"}
+_EVERYDAY_WORDS = {"gear", "lore", "away", "about", "npc", "secret", "favours", "favors", "tasks"}
 
 
 class Node(NamedTuple):
@@ -102,7 +102,8 @@ class Reader:
                     del within[path]
             self.unknown[node.path] = node.value
             # It goes by its line, as its name may be secret.
-            key = next(key for key in reversed(node.path) if key in _EVERYDAY_WORDS)
+            key = next((k for k in reversed(node.path) if k in _EVERYDAY_WORDS), node.path[-1])
+            key = "task" if node.path[0] == "tasks" and node.path[1:] else key
             warning = f"This {key} is kept, but has no effect. To be read, it must be {wants}."
             self.warnings.append((node.keys, warning))
 

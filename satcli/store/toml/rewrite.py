@@ -6,13 +6,13 @@ from ...model.slots import (
     NAME,
     NAMED,
     PRICED,
-    SECTIONS,
-    SHEETS,
     SHOWN,
+    TASK_NAME,
     AnyPlace,
     Lore,
     Path,
     Setback,
+    section_of,
 )
 from ...model.state import State
 from ...rules.progression import Skill, skill_from
@@ -31,28 +31,32 @@ def spelled(nodes: Nodes, path: Path, own: Keys = ()) -> Keys:
 
 def rewrite(editor: Editor, nodes: Nodes, old: State, new: State) -> None:
     """`nodes` is how the editor's text spells `old`."""
-    before, after = old.characters, new.characters
+    before, after = _owners(old), _owners(new)
     if new.format != old.format:
         editor.set(spelled(nodes, ("format",)), new.format)
-    for who in (who for who in before if who not in after):
-        for keys, _ in nodes[SHEETS, who].spelled:
+    for owner in (owner for owner in before if owner not in after):
+        for keys, _ in nodes[owner.path[:-1]].spelled:
             editor.remove(keys)
-    for who in (who for who in after if who not in before):
-        places = [slot.of(who) for slot in SECTIONS[SHEETS].values()]
-        sheet = {p.slot.key: new.get(p) for p in places if p in new.values or p.has(SHOWN)}
-        editor.add_table(spelled(nodes, (SHEETS, who)), sheet)
+    for owner in (owner for owner in after if owner not in before):
+        places = (p for p in section_of(owner) if p in new.values or p.has(SHOWN))
+        table = {p.slot.key: p.slot.shape.write(new.get(p)) for p in places}
+        if after[owner] == owner.name:
+            del table[owner.slot.key]
+        editor.add_table(spelled(nodes, owner.path[:-1]), table)
     relisted: set[Path] = set()
     for place in {**new.values, **old.values}:
-        who, value = place.who, new.values.get(place)
-        done = who and (who not in after or (who not in before and not place.has(NAMED)))
-        if value == old.values.get(place) or done:
+        value = new.values.get(place)
+        if value == old.values.get(place):
+            continue
+        whole = place.owner
+        if whole and (whole not in after or (whole not in before and not place.has(NAMED))):
             continue
         keys = spelled(nodes, place.path, place._replace(name=new.label(place)).path)
-        table = nodes.get(place.path[:-1])
-        if place.name and table and isinstance(table.value, list):
-            if table.path not in relisted:
-                _relist(editor, table.keys, new, place)
-            relisted.add(table.path)
+        parent = nodes.get(place.path[:-1])
+        if place.name and parent and isinstance(parent.value, list):
+            if parent.path not in relisted:
+                _relist(editor, parent.keys, new, place)
+            relisted.add(parent.path)
         elif value is None:
             _unset(editor, nodes, place, keys)
         elif place.has(PRICED):
@@ -65,10 +69,15 @@ def rewrite(editor: Editor, nodes: Nodes, old: State, new: State) -> None:
         elif isinstance(value, Lore):
             _set_table(editor, nodes, place.path, keys, value, value.text)
         else:
-            editor.set(keys, value)
-        if value is None and who and NAME.of(who).path not in nodes:
+            editor.set(keys, place.slot.shape.write(value))
+        if value is None and whole and place.who and whole.path not in nodes:
             # The key that went may have been all there was of this character.
-            editor.set(spelled(nodes, NAME.of(who).path), after[who])
+            editor.set(spelled(nodes, whole.path), after[whole])
+
+
+def _owners(state: State) -> dict[AnyPlace, str]:
+    """The name of each sheet and task."""
+    return {place: state.get(place) for place in state.values if place.slot in (NAME, TASK_NAME)}
 
 
 def _relist(editor: Editor, keys: Keys, state: State, place: AnyPlace) -> None:

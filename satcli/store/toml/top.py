@@ -3,17 +3,16 @@
 from typing import Any
 
 from ...model import fold, slots
-from ...model.entries import RULES, SKILL, replace
+from ...model.entries import SKILL, replace
 from ...model.shapes import FLAG, PENALTY, RANK, TEXT, Field, Whole, fields_of, known_key
-from ...model.slots import LORE, NAMED, NEWER, SECTIONS, SHEETS, AnyPlace, Setback
+from ...model.slots import LORE, NAMED, NEWER, SECTIONS, SHEETS, TASKS, AnyPlace, Setback
 from ...model.state import Prepared, Scene, State
-from ...rules.house import HouseRules
 from ...rules.notation import is_notation
 from ...rules.progression import Skill, invested_in
 from ...rules.risk import ATTRIBUTES
 from .reader import Node, Reader
 from .tables import read_tables
-from .world import read_counts, read_lore
+from .world import read_counts, read_lore, read_rules, read_tasks
 
 FORMAT = 2
 CAMPAIGN = {
@@ -44,14 +43,14 @@ def newer_format(data: dict[str, Any]) -> str | None:
 def read_top(data: dict[str, Any], reader: Reader) -> State:
     root = reader.nodes[()] = Node((), [((), data)])
     found = reader.keyed(root, "The campaign", _KEYS)
-    rules = HouseRules(**reader.fields(found.get("rules"), "[rules]", RULES.fields))
+    rules = read_rules(reader, found.get("rules"))
     values: dict[AnyPlace, object] = {}
-    for section in (section for section in FIELDS if section != SHEETS):
+    for section in (section for section in FIELDS if section not in (SHEETS, TASKS)):
         read = reader.fields(found.get(section), f"The {section}", FIELDS[section])
         values |= {SECTIONS[section][key].of(): value for key, value in read.items()}
     for node in reader.named(found.get(SHEETS), SHEETS).values():
         values |= _sheet(reader, node, rules.points_per_level)
-    values |= read_lore(reader, found.get(LORE.section))
+    values |= read_lore(reader, found.get(LORE.section)) | read_tasks(reader, found.get(TASKS))
     about = reader.values(found, "The campaign", CAMPAIGN)
     scenes = Prepared[Scene]("scenes")
     for key, node in reader.named(found.get("scenes"), "scenes").items():
@@ -64,7 +63,7 @@ def read_top(data: dict[str, Any], reader: Reader) -> State:
         rules=rules,
         scenes=scenes,
         tables=read_tables(reader, found.get("tables")),
-        labels={place: reader.nodes[place.path].keys[-1] for place in values if place.name},
+        labels={p: reader.nodes[p.path].keys[-1] for p in values if p.has(NAMED)},
         unknown=reader.unknown,
     )
     return replace(state, macros=_macros(reader, found.get("macros"), state))

@@ -7,8 +7,10 @@ is kept as their own, with a warning, and never refused.
 from collections import Counter
 
 from ...model import fold
+from ...model.entries import RULES, TASK
 from ...model.shapes import COUNT, TEXT, fields_of, known_key
-from ...model.slots import LORE, AnyPlace, Lore, Slot
+from ...model.slots import LORE, SECTIONS, TASKS, AnyPlace, Lore, Slot
+from ...rules.house import HouseRules
 from .reader import Node, Reader
 
 Found = dict[AnyPlace, object]
@@ -45,6 +47,29 @@ def read_lore(reader: Reader, section: Node | None) -> Found:
                 fitting[LORE.of(name=key)] = Lore(text=reader.read(node, key, TEXT))
         found |= fitting
     return found
+
+
+def read_tasks(reader: Reader, section: Node | None) -> Found:
+    found: Found = {}
+    for key, node in _names(reader, section, "a table for each task").items() if section else ():
+        with reader.or_own(node, "a table with needs = N, and a task's other keys") as fitting:
+            read = reader.fields(node, key, TASK.fields)
+            if "needs" not in read:
+                reader.problems.append((node.keys, "It has no needs."))
+            read["name"] = read.get("name", "").strip() or node.keys[-1].strip()
+            fitting |= {SECTIONS[TASKS][part].of(name=key): v for part, v in read.items()}
+        found |= fitting
+    return found
+
+
+def read_rules(reader: Reader, section: Node | None) -> HouseRules:
+    nodes = reader.keyed(section, "[rules]", RULES.fields)
+    penalty, shape = nodes.pop("penalty", None), RULES.fields["penalty"].shape
+    rules = HouseRules(**reader.values(nodes, "[rules]", RULES.fields))
+    if penalty:
+        with reader.or_own(penalty, shape.wants):
+            rules = rules._replace(penalty=reader.read(penalty, "penalty", shape) or rules.penalty)
+    return rules
 
 
 def _names(reader: Reader, node: Node, wants: str) -> dict[str, Node]:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from ...audit.stats import tally
 from ...model import State, counted, listing, visible
-from ...model.entries import Entry, TableEntry
+from ...model.entries import Entry, OpenEntry, TableEntry
 from ...play.lore import topics
 from ..chapters import Sessions, chapters, summary
-from ..story import Telling, bracketed, tell
+from ..story import tell
+from ..tasks import progress
+from ..telling import Telling, bracketed
 
 # What CommonMark, GitHub or Obsidian would take for markup, a tag, an emoji or a link.
 _MARKUP = re.compile(
@@ -63,6 +65,7 @@ def _paragraph(state: State, entry: Entry, told: Telling) -> str:
     if told.role == "scene":
         return f"### {_inline(told.title)}"
     after = "".join(f" {_inline(_stopped(said))}" for said in told.aftermath)
+    after += f"  \n{_inline(progress(state, told.task))}" if told.task else ""
     if told.role == "roll":
         return (
             f"{escaped(_stopped(entry.note.strip()))} {_roll(state, entry, told)}{after}".lstrip()
@@ -76,10 +79,10 @@ def _stopped(text: str) -> str:
 
 def _roll(state: State, roll: Entry, told: Telling) -> str:
     who = f"**{_inline(state.name_of(roll.who))}**" if roll.who else "The GM"
-    if not told.verdict:
+    helped = f", with {_inline(listing(told.aids))}," if told.aids else ""
+    if not (told.verdict or isinstance(roll, OpenEntry)):
         score = told.score.strip() or str(roll.total if isinstance(roll, TableEntry) else "")
         stop = "" if _stopped(score) == score else "."
         return f"{who} {_inline(told.attempt)}: **{_inline(score)}**{stop}"
-    helped = f", with {_inline(listing(told.aids))}," if told.aids else ""
-    outcome = f"**{'wins' if told.verdict == 'won' else 'loses'}**: {told.score}"
-    return f"{who} {told.attempt}{helped} and {outcome} ({told.faces})."
+    outcome = f"**{told.verdict.deed}**: {told.score}" if told.verdict else f"gets **{told.score}**"
+    return f"{who} {_inline(told.attempt)}{helped} and {outcome} ({told.faces})."

@@ -10,7 +10,7 @@ from ...model import Entry, State, visible
 from ...model.slots import BOWL, SKILLS
 from ...play.lore import topic
 from ...rules.risk import ATTRIBUTES
-from .. import story
+from .. import story, tasks
 from ..chapters import Sessions, chapters, summary
 from ..terminal.sheets import facts
 from .links import Links
@@ -35,6 +35,7 @@ def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator
         skills=SKILLS,
         facts=facts,
         story=story,
+        tasks=tasks,
         anchor=links.anchor,
         party=[sheet for sheet in sheets if not sheet.npc],
         cast=[sheet for sheet in sheets if sheet.npc],

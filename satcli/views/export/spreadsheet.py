@@ -11,6 +11,7 @@ from ...model.record import entry_fields
 from ...model.state import State
 from .. import story
 from ..chapters import Sessions
+from ..tasks import progress
 
 _OWN = ("risk", "difficulty", "successes", "won", "excess", "points", "total", "result", "seed")
 COLUMNS = (
@@ -41,7 +42,9 @@ def spreadsheet(state: State, entries: Sequence[Entry], sessions: Sessions) -> I
             told.faces,
             *(getattr(entry, key) if key in fields else "" for key in _OWN),
             ", ".join(told.aids),
-            " ".join(told.aftermath),
+            " ".join(
+                [*told.aftermath, *([progress(state, told.task, False)] if told.task else [])]
+            ),
             ", ".join(story.changes(state, entry)),
             entry.fate or ("" if entry.counts else "void"),
             entry.secret,

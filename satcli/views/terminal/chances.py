@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+RARE = Fraction(1, 2000)
+"""Too small a chance to see in a chart."""
+
 _LONGEST_FRACTION = 41
 
 
@@ -21,3 +24,7 @@ def exact(chance: Fraction) -> str:
 def fraction(value: Fraction, longest: int = _LONGEST_FRACTION) -> str:
     short = 1 < value.denominator < 10 ** (longest // 2)
     return f" ({value})" if short else ""
+
+
+def number(value: Fraction) -> str:
+    return f"{float(value):.2f}{fraction(value)}"

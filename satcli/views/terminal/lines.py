@@ -64,6 +64,12 @@ def judged(text: str, good: bool) -> Span:
     return Span(text, "bold green" if good else "bold red")
 
 
+def ruled(text: str, verdict: str) -> Span:
+    """Green for a win, red for a loss, and yellow for what lies between."""
+    styles = {"won": "bold green", "lost": "bold red", "void": "bold red"}
+    return Span(text, styles.get(verdict, "bold yellow"))
+
+
 def plain(row: Iterable[Span]) -> str:
     return "".join(span.text for span in row)
 

@@ -10,7 +10,22 @@ from ...play.sessions import Session
 from .. import story
 from ..chapters import Sessions, chapters, session_words, summary
 from ..owed import owed
-from .lines import BLANK, Line, Span, command, item, judged, labelled, line, notice, quiet, strong
+from ..tasks import progress
+from ..telling import dotted
+from .lines import (
+    BLANK,
+    Line,
+    Span,
+    command,
+    item,
+    judged,
+    labelled,
+    line,
+    notice,
+    quiet,
+    ruled,
+    strong,
+)
 from .sheets import debt_line
 
 
@@ -27,14 +42,15 @@ def entry_line(state: State, entry: Entry, when: str = "%H:%M") -> Line:
     told = story.tell(state, entry)
     title, note = told.title, "" if told.role in ("note", "reveal") else entry.note
     if told.role == "note":
-        title = story.dotted(state.name_of(entry.who), entry.note)
+        title = dotted(state.name_of(entry.who), entry.note)
     spans = [Span(title)]
     if told.verdict:
-        spans += [Span(": "), judged(told.verdict, told.verdict == "won")]
+        spans += [Span(": "), ruled(told.verdict.said.lower(), told.verdict.key)]
         spans += [Span(" "), Span(f"({told.faces})", whole=True)]
     elif told.role == "roll":
         spans += [Span(": "), strong(told.score)]
-    spans += [Span(f" · {extra}") for extra in (note, *told.aftermath) if extra]
+    bar = told.task and progress(state, told.task)
+    spans += [Span(f" · {extra}") for extra in (note, bar, *told.aftermath) if extra]
     if entry.fate:
         spans = [notice(f"{entry.fate.upper()} "), *(s._replace(style="dim strike") for s in spans)]
     if marks := [mark for mark in story.marks(entry) if mark != entry.fate]:

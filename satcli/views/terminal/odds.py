@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ...model.entries import RiskEntry
+from ...model.entries import PoolRoll
 from ...model.state import State
-from ...play.odds import Chance
+from ...play.effort import OpenGame
+from ...play.obstacle import ObstacleGame
+from ...play.odds import Chance, group_odds
+from ...play.pool import PoolGame
 from ...play.risk import RiskGame
+from ...play.rolling import AimedGame, game_of
+from ...play.versus import VersusGame
 from ...rules.obstacle import DIFFICULTIES
-from ...rules.odds import chance_from
 from ...rules.risk import Question
 from .. import story
 from . import rolls
-from .chances import exact, fraction, percent
+from .chances import RARE, exact, number, percent
+from .follow_ups import penalty_lines
 from .lines import BAR, BLANK, Bar, Block, Grid, Line, item, labelled, line, quiet, strong
+from .task_odds import outlook_lines
 
 _LABELS = 13
 
@@ -22,41 +28,71 @@ def odds_lines(state: State, chances: Sequence[Chance]) -> list[Block]:
     if len(chances) > 1:
         return _every_target(state, chances)
     [(game, odds, one_more)] = chances
-    lines = [*rolls.heading(state, game.roll), line(strong(f"Chance to win: {exact(odds.win)}"))]
+    heading = rolls.heading(state, game.roll)
+    if whole := outlook_lines(state, [game]):
+        return [*heading, *whole]
+    if isinstance(game, OpenGame):
+        mean = line(strong(f"Successes to expect: {number(odds.mean)}"))
+        more = [[_thing(key), f"{float(better.mean):.2f}"] for key, better in one_more.items()]
+        return [
+            *heading,
+            mean,
+            BLANK,
+            *_successes(odds.successes, None),
+            BLANK,
+            _numbers([["With one more", "Successes"], *more]),
+        ]
+    lines = [*heading, line(strong(f"Chance to win: {exact(odds.win)}"))]
     rows = [["With one more", "Win", "Gain", "Reward Situation"]]
     for key, better in one_more.items():
         gain = f"+{float(better.win - odds.win) * 100:.1f}"
         rows.append([_thing(key), percent(better.win), gain, percent(better.reward)])
-    if isinstance(game, RiskGame):
-        lines.append(item(f"Points to expect: {float(odds.points):.2f}{fraction(odds.points)}"))
-        needed, rows = game.target, [row[:3] for row in rows]
+    if isinstance(game, VersusGame):
+        lines += [item(f"Tie: {exact(odds.tie)}"), item(f"Loss: {exact(odds.loss)}")]
+    if isinstance(game, ObstacleGame):
+        lines += [item(f"Reward Situation: {exact(odds.reward)}"), *penalty_lines(state, game.roll)]
     else:
-        lines.append(item(f"Reward Situation: {exact(odds.reward)}"))
-        needed = 1
+        lines.append(item(f"Points to expect: {number(odds.points)}"))
+        rows = [row[:3] for row in rows]
+    needed = (
+        None if isinstance(game, VersusGame) else game.target if isinstance(game, RiskGame) else 1
+    )
     return [*lines, BLANK, *_successes(odds.successes, needed), BLANK, _numbers(rows)]
 
 
-def party_lines(state: State, rows: Sequence[Sequence[Chance]]) -> list[Block]:
-    table = [["Chance to win", *map(_target, rows[0])]]
+def group_lines(state: State, rows: Sequence[Sequence[Chance]]) -> list[Block]:
+    is_open = isinstance(rows[0][0].game, OpenGame)
+    table = [["Chance" if is_open else "Chance to win", *map(_target, rows[0])]]
     notes = []
     for row in rows:
         name, told = state.name_of(row[0].game.roll.who), story.tell(state, row[0].game.roll)
         table.append([name, *(percent(chance.odds.win) for chance in row)])
+        table[-1] += [f"{float(row[0].odds.mean):.2f}"] if is_open else []
         if going_in := ", ".join([*told.terms[:-1], *told.aids]):
             notes.append(item(quiet(f"{name}: {going_in}")))
-    return [_numbers(table), BLANK, *notes] if notes else [_numbers(table)]
+    table[0] += ["Successes to expect"] if is_open else []
+    if rows[1:]:
+        columns = [group_odds([one.game for one in column]) for column in zip(*rows, strict=True)]
+        table.append(["All of them", *(percent(odds.all) for odds in columns)])
+        table.append(["At least one", *(percent(odds.any) for odds in columns)])
+    lines: list[Block] = [_numbers(table), BLANK, *notes] if notes else [_numbers(table)]
+    whole = outlook_lines(state, [row[0].game for row in rows])
+    return [*lines, BLANK, *whole] if whole else lines
 
 
-def question_lines(state: State, roll: RiskEntry, question: Question, shown: int) -> list[Line]:
+def question_lines(state: State, roll: PoolRoll, question: Question, shown: int) -> list[Line]:
     """The dice that a player picks from, and the odds. So many steps have been `shown` before."""
-    step = "Skill re-roll" if question.step == "skill" else "Attribute round"
-    chance = percent(chance_from(RiskGame(roll).terms, question))
+    step, game = "Skill re-roll" if question.step == "skill" else "Attribute round", game_of(roll)
+    assert isinstance(game, PoolGame)
+    odds = game.odds_from(question)
+    hope = f"chance to win: {percent(odds.win)}"
+    hope = f"successes to expect: {float(odds.mean):.1f}" if isinstance(game, OpenGame) else hope
     places = (quiet(f"{n + 1:>2}   ", whole=True) for n in range(len(question.so_far[-1].dice)))
     return [
         *([] if shown else [*rolls.heading(state, roll), item(quiet(rolls.LEGEND))]),
-        *rolls.step_lines(roll, question.so_far[shown:], _LABELS),
+        *rolls.step_lines(roll.attribute, question.so_far[shown:], _LABELS),
         labelled("Die no.", _LABELS, *places),
-        line(f"{step} {question.number} of {question.total} · chance to win: {chance}"),
+        line(f"{step} {question.number} of {question.total} · {hope}"),
     ]
 
 
@@ -72,15 +108,16 @@ def _every_target(state: State, chances: Sequence[Chance]) -> list[Block]:
     for key in first.one_more:
         better = (percent(chance.one_more[key].win) for chance in chances)
         rows.append([f"+1 {_thing(key)}", *better])
+    assert isinstance(first.game, AimedGame)
     heading = rolls.heading(state, first.game.aimed_at(0).roll)
-    exact = [item(f"{_target(c)}: {exact(c.odds.win)}") for c in chances]
+    exactly = [item(f"{_target(c)}: {exact(c.odds.win)}") for c in chances]
     chart = [BLANK, *_successes(first.odds.successes, None)] if is_risk else []
-    return [*heading, _numbers(rows), BLANK, line("Exactly"), *exact, *chart]
+    return [*heading, _numbers(rows), BLANK, line("Exactly"), *exactly, *chart]
 
 
 def _successes(chances: Sequence[Fraction], needed: int | None) -> list[Block]:
     """Counts too rare to see are left off the ends of a long chart."""
-    seen = [n for n, chance in enumerate(chances) if len(chances) < 13 or chance >= 0.0005]
+    seen = [n for n, chance in enumerate(chances) if len(chances) < 13 or chance >= RARE]
     rows = []
     for count in range(seen[0], seen[-1] + 1):
         wins = needed is not None and count >= needed
@@ -99,4 +136,6 @@ def _numbers(rows: Sequence[Sequence[str]]) -> Grid:
 
 def _target(chance: Chance) -> str:
     game = chance.game
-    return f"Risk {game.target}" if isinstance(game, RiskGame) else DIFFICULTIES[game.target]
+    if isinstance(game, AimedGame):
+        return f"Risk {game.target}" if isinstance(game, RiskGame) else DIFFICULTIES[game.target]
+    return "Any success" if isinstance(game, OpenGame) else "Against them"

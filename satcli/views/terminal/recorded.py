@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...errors import SatError
-from ...model import State, counted, fold, quoted, reward_dice
+from ...model import State, counted
 from ...model import entries as e
-from ...model.slots import BOWL, ESCALATIONS, EXCESS, FAVOURS, GEAR, REWARD_DICE, SETBACKS
-from ...play import skills
 from .. import story
-from ..owed import owed
-from . import rolls, sheets
+from ..telling import Telling
+from . import rolls
+from .follow_ups import follow_ups
 from .lines import Line, command, item, line, notice, quiet, strong
+from .tasks import task_line
 
 _MOST_LISTED = 10
 
 
 def recorded_lines(state: State, entry: e.Entry) -> list[Line]:
     """`state` is as the entry left it."""
-    return entry_lines(state, entry) + _follow_ups(state, entry)
+    return entry_lines(state, entry) + follow_ups(state, entry)
 
 
 def entry_lines(state: State, entry: e.Entry) -> list[Line]:
@@ -27,7 +27,8 @@ def entry_lines(state: State, entry: e.Entry) -> list[Line]:
             return rolls.roll_lines(state, entry)
     told, secret = story.tell(state, entry), quiet(" (secret)" if entry.secret else "")
     aftermath = [item(notice(said)) for said in told.aftermath]
-    return [line(_with_note(told, entry), secret, aside=entry.id), *aftermath]
+    bar = [task_line(state, told.task)] if told.task else []
+    return [line(_with_note(told, entry), secret, aside=entry.id), *bar, *aftermath]
 
 
 def hidden_lines(state: State, entry: e.Entry) -> list[Line]:
@@ -59,7 +60,7 @@ def undo_lines(
     lines = []
     for entry in moved[:_MOST_LISTED]:
         verb, told = "Restored" if undo.switches[entry.id] else "Undid", story.tell(state, entry)
-        what = _with_note(told, entry) + (told.verdict and f" ({told.verdict})")
+        what = _with_note(told, entry) + (f" ({told.verdict.said.lower()})" if told.verdict else "")
         what = "a secret record" if entry.id in secret else what
         lines.append(line(strong(f"{verb} {entry.id}: "), what))
     lines += map(line, _the_rest(len(moved), "record"))
@@ -73,43 +74,6 @@ def _the_rest(count: int, noun: str) -> list[str]:
     return [f"and {counted(count - _MOST_LISTED, f'more {noun}')}"] if count > _MOST_LISTED else []
 
 
-def _with_note(told: story.Telling, entry: e.Entry) -> str:
+def _with_note(told: Telling, entry: e.Entry) -> str:
     note = "" if told.role == "reveal" else entry.note
     return (": " if told.role == "note" else " · ").join(filter(None, [told.title, note]))
-
-
-def _follow_ups(state: State, entry: e.Entry) -> list[Line]:
-    who, places = entry.who, dict.fromkeys(change.place for change in entry.changes)
-    lines = []
-    if isinstance(entry, e.RiskEntry | e.AdvanceEntry) and entry.reached:
-        skill = skills.gained(entry)[0]
-        now = sheets.progress(state, skills.reached(state, who, skill))
-        lines.append(item(f"{story.skill_name(state, who, skill)} ", *now))
-    if isinstance(entry, e.RiskEntry) and EXCESS.of(who) in places and entry.excess:
-        excess = counted(entry.excess, "excess success", "excess successes")
-        carry = (command("--carry"), " or ", command(f"--carry-from {quoted(who)}"))
-        lines.append(item(f"{excess} for the next roll: ", *carry))
-    if isinstance(entry, e.RiskEntry) and not who and entry.points:
-        lines.append(item(quiet(f"A character would earn {counted(entry.points, 'point')}.")))
-    holders = [place.who for place in places if place.slot is REWARD_DICE]
-    if holders and not isinstance(entry, e.CharEntry):
-        bowl = [f"The bowl holds {state.get(BOWL)}."] if BOWL in places else []
-        lines.append(item(" ".join([*(_dice_held(state, key) for key in holders), *bowl])))
-    elif BOWL in places:
-        lines.append(item(f"The bowl holds {reward_dice(state.get(BOWL))}."))
-    for place in (place for place in places if place.slot is GEAR and state.get(place) > 1):
-        lines.append(item(f"{state.name_of(place.who)} now has {state.get(place):,}."))
-    for debtor in dict.fromkeys(entry.favours if isinstance(entry, e.RiskEntry) else ()):
-        left = state.get(FAVOURS.of(who, fold(debtor))) or "no"
-        lines.append(item(f"{debtor} owes {state.name_of(who)} {left} more."))
-    if isinstance(entry, e.Roll) and ESCALATIONS in places and state.get(ESCALATIONS):
-        lines.append(item(f"The scene has escalated {counted(state.get(ESCALATIONS), 'time')}."))
-    lines += [sheets.debt_line(debt) for debt in owed(state) if debt.place in places]
-    if isinstance(entry, e.Contest) and "dead" in state.public_labels(who, SETBACKS):
-        lines.append(item(notice(f"Note that {state.name_of(who)} is dead.")))
-    return lines
-
-
-def _dice_held(state: State, who: str) -> str:
-    held = state.get(REWARD_DICE.of(who))
-    return f"{state.name_of(who)} now holds {reward_dice(held) if held else 'no reward dice'}."

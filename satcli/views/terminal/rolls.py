@@ -1,25 +1,44 @@
 """A roll, step by step."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import assert_never
 
 from ...errors import SatError
-from ...model.entries import RiskEntry, Roll, TableEntry
+from ...model.entries import DiceEntry, GameRoll, PoolRoll, Roll, TableEntry
 from ...model.state import State
 from ...play.dice import DiceGame
+from ...play.effort import OpenGame
 from ...play.obstacle import ObstacleGame
 from ...play.risk import RiskGame
 from ...play.rolling import AnyGame, game_of
 from ...play.tables import TableGame
+from ...play.versus import VersusGame
 from ...rules.risk import ATTRIBUTES, LOST_CAUSE, SUCCESS, Step
 from .. import story
+from ..telling import Look, Telling, look_of
 from .dice import thrown_lines
-from .lines import Line, Span, item, judged, labelled, line, notice, quiet, strong
+from .lines import (
+    Line,
+    Span,
+    item,
+    judged,
+    labelled,
+    line,
+    notice,
+    plain,
+    quiet,
+    ruled,
+    strong,
+    width,
+)
+from .tasks import task_line
 
 LEGEND = "[5] a success, 1x a Lost Cause, * newly thrown"
 _FACES = "⚀⚁⚂⚃⚄⚅"
 _MOST_PICTURED = 10
-_FORMS = {"success": "[{}]", "lost-cause": " {}x", "plain": " {}"}
+_CELL, _WIDEST_SIDE = 5, 40
+_FORMS = {"success": "[{}]", "lost-cause": " {}x", "plain": " {}", "number": " {}"}
 
 
 def heading(state: State, roll: Roll) -> list[Line]:
@@ -34,7 +53,14 @@ def roll_lines(state: State, roll: Roll) -> list[Line]:
     game.replay()
     told = story.tell(state, game.roll)
     after = [item(notice(said)) for said in told.aftermath]
-    return [*heading(state, roll), *_dice_lines(game), _outcome(game.roll, told), *after]
+    bar = [task_line(state, told.task)] if told.task else []
+    return [
+        *heading(state, roll),
+        *_dice_lines(state, game),
+        _outcome(game.roll, told),
+        *bar,
+        *after,
+    ]
 
 
 def replay_lines(state: State, roll: Roll, faults: Sequence[str]) -> list[Line]:
@@ -45,25 +71,24 @@ def replay_lines(state: State, roll: Roll, faults: Sequence[str]) -> list[Line]:
         lines = heading(state, roll)
     else:
         lines = roll_lines(state, game.roll)
-        lines += [item(quiet(LEGEND))] if isinstance(roll, RiskEntry) else []
+        lines += [item(quiet(LEGEND))] if isinstance(roll, PoolRoll) else []
         lines += [labelled("Seed", 7, roll.seed), labelled("Draws", 7, _row(game.roll.faces))]
+        if isinstance(game, VersusGame):
+            lines.append(labelled("/vs", 7, _row(game.roll.against.faces)))
     if not faults:
         source = "its real dice" if roll.real_dice else "its seed"
         return [*lines, line(judged(f"The record matches {source}.", True))]
     return [*lines, line(judged("The record does not match:", False)), *map(item, faults)]
 
 
-def step_lines(roll: RiskEntry, steps: Sequence[Step], room: int = 0) -> list[Line]:
+def step_lines(attribute: str, steps: Sequence[Step], room: int = 0) -> list[Line]:
     """`room` is the width of the labels, if not just enough for these steps."""
-    attribute = ATTRIBUTES.get(roll.attribute, "Attribute")
+    attribute = ATTRIBUTES.get(attribute, "Attribute")
     labels = [attribute if step.name == "attribute" else step.name.capitalize() for step in steps]
     room = room or max(9, *map(len, labels)) + 1
     lines = []
     for label, step in zip(labels, steps, strict=True):
-        cells = [
-            _cell(face, story.look_of(face, SUCCESS, LOST_CAUSE), place in step.places)
-            for place, face in enumerate(step.dice)
-        ]
+        cells = _step_cells(step)
         if step.replaced:
             cells.append(quiet(f" re-rolled {_row(step.replaced)}", whole=True))
         elif step.name not in ("throw", "advantage", "final"):
@@ -72,12 +97,47 @@ def step_lines(roll: RiskEntry, steps: Sequence[Step], room: int = 0) -> list[Li
     return lines
 
 
-def _dice_lines(game: AnyGame) -> list[Line]:
+def _step_cells(step: Step) -> list[Span]:
+    return [
+        cell(face, look_of(face, SUCCESS, LOST_CAUSE), place in step.places)
+        for place, face in enumerate(step.dice)
+    ]
+
+
+def _side_by_side(state: State, game: VersusGame) -> list[Line]:
+    """Each step of the rule with both pools after it. A large pool has the other's below it."""
+    roll, other = game.roll, game.roll.against
+    own_name, other_name = state.name_of(roll.who), state.name_of(other.who)
+    room = max(_CELL * len(roll.dice), width(own_name)) + 2
+    if room > _WIDEST_SIDE:
+        own, others = (
+            step_lines(roll.attribute, game.steps),
+            step_lines(other.attribute, game.other_steps),
+        )
+        return [*own, item(strong(other_name)), *others]
+
+    def row(label: str, left: list[Span], right: list[Span]) -> Line:
+        return labelled(label, 13, *left, Span(" " * (room - width(plain(left)))), *right)
+
+    lines = [row("", [strong(own_name)], [strong(other_name)])]
+    for name in ("throw", "attribute", "disadvantage", "advantage", "skill", "final"):
+        sides = (
+            [_step_cells(s) for s in own if s.name == name]
+            for own in (game.steps, game.other_steps)
+        )
+        lines += [row(name.capitalize(), *pair) for pair in zip_longest(*sides, fillvalue=[])]
+    counts = [strong(f" {roll.successes}")], [strong(f" {other.successes}")]
+    return [*lines, row("Successes", *counts)]
+
+
+def _dice_lines(state: State, game: AnyGame) -> list[Line]:
     match game:
-        case RiskGame():
-            return step_lines(game.roll, game.steps)
+        case RiskGame() | OpenGame():
+            return step_lines(game.roll.attribute, game.steps)
+        case VersusGame():
+            return _side_by_side(state, game)
         case ObstacleGame():
-            cells = [_cell(face, story.look_of(face, game.target)) for face in game.roll.dice]
+            cells = [cell(face, look_of(face, game.terms.needed)) for face in game.roll.dice]
             rows = {"Dice": cells[: game.terms.own_dice], "Reward": cells[game.terms.own_dice :]}
             return [labelled(label, 10, *row) for label, row in rows.items() if row]
         case DiceGame() | TableGame():
@@ -85,9 +145,9 @@ def _dice_lines(game: AnyGame) -> list[Line]:
     assert_never(game)
 
 
-def _cell(face: int, look: story.Look, new: bool = False) -> Span:
-    text = (_FORMS[look].format(face) + ("*" if new else "")).ljust(5)
-    span = Span(text) if look == "plain" else judged(text, look == "success")
+def cell(face: int, look: Look, new: bool = False) -> Span:
+    text = (_FORMS[look].format(face) + ("*" if new else "")).ljust(_CELL)
+    span = Span(text) if look in ("plain", "number") else judged(text, look == "success")
     return span._replace(whole=True)
 
 
@@ -95,10 +155,15 @@ def _row(faces: Sequence[int]) -> str:
     return " ".join(map(str, faces))
 
 
-def _outcome(roll: Roll, told: story.Telling) -> Line:
-    if not told.verdict:
+def outcome_span(told: Telling) -> Span:
+    verdict = told.verdict
+    return ruled(f"{verdict.said}: {told.score}", verdict.key) if verdict else strong(told.score)
+
+
+def _outcome(roll: Roll, told: Telling) -> Line:
+    if isinstance(roll, DiceEntry | TableEntry) and not told.verdict:
         label = f"{roll.total}: " if isinstance(roll, TableEntry) else "Total: "
         return line(label, strong(told.score), aside=roll.id)
-    said = judged(f"{told.verdict.capitalize()}: {told.score}", told.verdict == "won")
-    pictured = roll.dice if len(roll.dice) <= _MOST_PICTURED else ()
+    said = outcome_span(told)
+    pictured = roll.dice if isinstance(roll, GameRoll) and len(roll.dice) <= _MOST_PICTURED else ()
     return Line([said], picture=" ".join(_FACES[face - 1] for face in pictured), aside=roll.id)

@@ -6,6 +6,7 @@ from ...rules.progression import Skill
 from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..owed import Debt, debts
+from ..telling import bracketed
 from ..world import so_many
 from .lines import BAR, Block, Grid, Line, Span, command, item, labelled, line, quiet, strong, width
 
@@ -91,7 +92,7 @@ def debt_line(debt: Debt) -> Line:
 def party_lines(state: State) -> list[Block]:
     rows = [["Name", "Player", *map(str.upper, ATTRIBUTES), "Dice", "Points"]]
     for sheet in (sheet for sheet in state.sheets() if not sheet.npc):
-        name = sheet.name + story.bracketed(", ".join(story.standing(sheet)))
+        name = sheet.name + bracketed(", ".join(story.standing(sheet)))
         numbers = (*ratings_of(state, sheet), sheet.reward_dice, sheet.unspent_points)
         rows.append([name, sheet.player, *map(str, numbers)])
     return [Grid(rows, "llrrrrrr") if rows[1:] else NO_PARTY]

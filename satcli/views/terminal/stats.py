@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from ...audit.stats import Luck, Stats
+from ...audit.luck import Luck
+from ...audit.stats import Stats
 from ...model import State, counted
-from ..story import dotted
+from ..telling import dotted
 from .lines import BLANK, Bar, Block, Grid, item, line, quiet, strong
 from .log import summary_lines
 

@@ -8,6 +8,7 @@ from ...model.state import Prepared
 from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..owed import owed, scene_debts
+from ..telling import difficulty
 from .lines import (
     BLANK,
     Block,
@@ -23,6 +24,7 @@ from .lines import (
     width,
 )
 from .sheets import NO_PARTY, ROOM, counts, debt_line, holdings, ratings_of, setbacks
+from .tasks import task_line
 
 _GLANCE = 80
 _LONGEST_NAME = 18
@@ -40,7 +42,7 @@ def scene_lines(state: State) -> list[Line]:
     rows = {
         "Situation": scene.situation,
         "Obstacle": scene.obstacle,
-        "Difficulty": story.difficulty(scene.difficulty),
+        "Difficulty": difficulty(scene.difficulty),
         "Risk": scene.risk,
         "Escalated": scene.escalations and counted(scene.escalations, "time"),
         "Lost Cause": scene.lost and "there is no way through",
@@ -66,6 +68,8 @@ def status_lines(state: State) -> list[Line]:
     session = f" · session: {title}" if title else state.get(SESSION) and " · session open"
     lines = [line(strong(state.name or "Campaign"), session), BLANK, *scene_lines(state)]
     lines += [line(strong("Bowl"), f": {reward_dice(state.get(BOWL))}"), BLANK]
+    if going_on := [task_line(state, task) for task in state.tasks() if task.state == "open"]:
+        lines += [line(strong("Tasks")), *going_on, BLANK]
     roster = state.roster()
     lines.append(line(strong("Party")) if roster else NO_PARTY)
     room = min(max((width(sheet.name) for sheet in roster), default=0), _LONGEST_NAME) + 2

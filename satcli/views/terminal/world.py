@@ -6,16 +6,18 @@ from ...audit.show import Found
 from ...model import State, entry_of, quoted
 from ...play.lore import Topic
 from .. import story
+from ..telling import bracketed, dotted
 from .lines import BLANK, Block, Grid, Line, command, item, line, quiet, strong
 from .log import entry_line
 from .recorded import entry_lines
 from .sheets import sheet_lines
 from .status import table_lines
+from .tasks import task_lines
 
 
 def npc_lines(state: State) -> list[Block]:
     rows = [
-        [sheet.name + story.bracketed(", ".join(story.standing(sheet)[1:])), sheet.about]
+        [sheet.name + bracketed(", ".join(story.standing(sheet)[1:])), sheet.about]
         for sheet in state.sheets()
         if sheet.npc
     ]
@@ -27,7 +29,7 @@ def lore_lines(topics: Sequence[Topic]) -> Iterator[Line]:
     if not topics:
         yield line("There is no lore to show. To add some: ", command("sat lore add NAME TEXT"))
     for topic in topics:
-        marks = story.dotted("", topic.kind, "secret" if topic.secret else "")
+        marks = dotted("", topic.kind, "secret" if topic.secret else "")
         yield line(strong(topic.name), quiet(marks and f" · {marks}"))
         yield from [item(topic.text)._replace(hang=2)] if topic.text else []
 
@@ -37,6 +39,8 @@ def found_lines(state: State, found: Found) -> Iterator[Block]:
         yield from sheet_lines(state, found.sheet)
     if found.lore:
         yield from lore_lines([found.lore])
+    if found.task:
+        yield from task_lines(state, [found.task])
     if found.table:
         yield from table_lines(state, found.key)
     if found.scene:
@@ -47,7 +51,7 @@ def found_lines(state: State, found: Found) -> Iterator[Block]:
         entry = entry_of(found.record)
         yield from entry_lines(state, entry)
         yield from map(item, story.changes(state, entry))
-        yield item(quiet(story.dotted(f"{entry.at:%Y-%m-%d %H:%M}", entry.fate)))
+        yield item(quiet(dotted(f"{entry.at:%Y-%m-%d %H:%M}", entry.fate)))
     if found.records:
         yield from (BLANK, line(strong("Lately")))
         yield from (entry_line(state, entry_of(record), "%m-%d") for record in found.records)

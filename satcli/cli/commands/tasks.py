@@ -1,0 +1,50 @@
+"""`sat task`."""
+
+from typing import Annotated
+
+from ...model.options import Gm, RecordOptions, TaskOptions
+from ...views import objects
+from ...views.terminal.tasks import task_lines
+from . import Argument, Call, Option, command
+
+Name = Annotated[str, Argument("NAME", "The task's name.", "tasks")]
+Count = Annotated[int, Argument("[N]", "The successes to add, or as -1 to take away. Default: 1.")]
+Side = Annotated[str | None, Option("In a duel: whose they are.", "WHO", offers="characters")]
+
+
+@command(
+    "task add",
+    'sat task add bridge --needs 8 --each "an hour"',
+    "sat task add chase --needs 6 --between magena --between tobin",
+    more_help="Rolls add to it with --task. The name of a finished task starts that afresh.",
+)
+def add(call: Call, name: Name, terms: TaskOptions) -> None:
+    """Set a long task, a duel or a clock."""
+    call.recorded(call.campaign().add_task(name, **terms))
+
+
+@command("task tick", "sat task tick bridge 2")
+def tick(
+    call: Call, name: Name, options: RecordOptions, count: Count = 1, who: Side = None
+) -> None:
+    """Move a task on by hand, as a clock. No time passes."""
+    call.recorded(call.campaign().tick_task(name, count, who=who, **options))
+
+
+@command("task close", 'sat task close bridge -m "They took the ferry"')
+def close(call: Call, name: Name, options: RecordOptions) -> None:
+    """End a task as it stands. Unless it is done, it has failed, and nobody earns points."""
+    call.recorded(call.campaign().close_task(name, **options))
+
+
+@command(
+    "task", "sat task add bridge --needs 8", help="Set, tick and list tasks, duels and clocks."
+)
+@command("task list", "sat task list --gm")
+def list_tasks(call: Call, gm: Gm = False) -> None:
+    """List the tasks, with their progress."""
+    call.show_state(
+        lambda state: task_lines(state, state.tasks()),
+        lambda state: map(objects.task, state.tasks()),
+        gm,
+    )

@@ -1,0 +1,24 @@
+"""Telling whether a roll's words name several characters."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model import State, names
+
+
+class Rollers(NamedTuple):
+    named: list[str] | None  # None for the party.
+    words: list[str]  # The rest of the roll's words.
+
+
+def several(state: State, words: Sequence[str], party: bool) -> Rollers | None:
+    """`mira,bram` and `mira, bram` are two, unless that is how somebody's name begins."""
+    if party:
+        return Rollers(None, list(words))
+    if not words or "," not in words[0] or names.find(words[0], state.characters):
+        return None
+    if names.begun_by(words[0], state.public_characters.values()):
+        return None
+    length = next((n for n, word in enumerate(words, 1) if not word.endswith(",")), len(words))
+    named = [part.strip() for part in "".join(words[:length]).split(",")]
+    return Rollers(list(filter(None, named)), list(words[length:]))

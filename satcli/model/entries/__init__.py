@@ -1,0 +1,66 @@
+"""A class for each kind of record. The comment on a field is its description in the manual."""
+
+from typing import TYPE_CHECKING, get_args
+
+from .base import D8, DICE_COUNT, RULES, SKILL, TASK, BaseEntry, Fate
+from .deeds import (
+    AdjustEntry,
+    AdvanceEntry,
+    BaseTurn,
+    BowlEntry,
+    CharEntry,
+    ExcessEntry,
+    FavourEntry,
+    GearEntry,
+    HideEntry,
+    LoreEntry,
+    MergeEntry,
+    NoteEntry,
+    RevealEntry,
+    SceneEntry,
+    SessionEntry,
+    SetbackEntry,
+    TaskEntry,
+    UndoEntry,
+    UnknownEntry,
+)
+from .rolls import (
+    BaseContest,
+    BaseEffort,
+    BasePool,
+    BaseRoll,
+    Choices,
+    DiceEntry,
+    Helper,
+    Hit,
+    ObstacleEntry,
+    OpenEntry,
+    Opponent,
+    RiskEntry,
+    TableEntry,
+    VersusEntry,
+)
+
+if TYPE_CHECKING:  # mypy checks the fields given to this one, which does the same.
+    from dataclasses import replace as replace
+else:
+    from msgspec.structs import replace as replace
+
+Effort = OpenEntry | VersusEntry
+"""A roll that may add to a task."""
+
+PoolRoll = RiskEntry | Effort
+"""One of Satisfiction's rolls, which all have the steps of the Risk roll."""
+
+Contest = RiskEntry | VersusEntry | ObstacleEntry
+"""A roll that can be won."""
+
+GameRoll = PoolRoll | ObstacleEntry
+Roll = GameRoll | DiceEntry | TableEntry
+Entry = (
+    Roll
+    | (CharEntry | AdvanceEntry | BowlEntry | SetbackEntry | SceneEntry | SessionEntry | NoteEntry)
+    | (GearEntry | FavourEntry | LoreEntry | HideEntry | RevealEntry | ExcessEntry | TaskEntry)
+    | (UndoEntry | AdjustEntry | MergeEntry | UnknownEntry)
+)
+KINDS: dict[str, type[Entry]] = {cls().kind: cls for cls in get_args(Entry) if cls().kind}

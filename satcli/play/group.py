@@ -1,0 +1,119 @@
+"""Several characters rolling at once, each a whole roll of their own."""
+
+import re
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import partial
+
+from ..errors import SatError, UsageError, option
+from ..model import Roll, RollRequest, State, counted, listing, names
+from ..model.entries import Effort
+from ..model.slots import EXCESS, RANKED, SKILLS, Slot
+from ..rules.risk import Question
+from .contest import ContestGame
+from .dice import DiceGame
+from .obstacle import ObstacleGame
+from .rolling import AnyContest, game_of, prepared
+
+Ask = Callable[[Roll, Question], Sequence[int]]
+Prepared = list[tuple[AnyContest | DiceGame, RollRequest]]
+
+_FOR_ONE = ("helper", "carry_from", "situation")
+
+
+def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> Prepared:
+    """A game for each who is named, or else of the party. Whoever lacks a skill rolls without."""
+    for name in (name for name in _FOR_ONE if name in request.given):
+        raise UsageError(f"{option(name)} is for one character's roll. Leave it out.")
+    rollers = _rollers(state, named, request)
+
+    def keys(words: Sequence[str], *among: Slot[int]) -> list[str]:
+        known = {key: name for who in rollers for key, name in state.labels_of(who, *among).items()}
+        public = {key for who in rollers for key in state.public_labels(who, *among)}
+        remedy = (
+            f"There is {listing(known[k] for k in known if k in public) or 'none on any sheet'}."
+        )
+        return [state.match(w, known, "Nobody has", remedy, known.keys() - public) for w in words]
+
+    skills = keys([] if request.skill is None else [request.skill], SKILLS)
+    uses = keys(request.use or (), *RANKED)
+    carriers = [who for who in rollers if state.get(EXCESS.of(who))] or rollers
+    games: Prepared = []
+    for number, who in enumerate(rollers, 1):
+        own = copy(request)
+        own.words, own.seed = [who, *request.words], request.seed and f"{request.seed}/{number}"
+        own.skill = next((key for key in skills if key in state.held(who, SKILLS)), None)
+        own.use = [key for key in uses if key in state.labels_of(who, *RANKED)]
+        own.carry = request.carry and who in carriers
+        games.append((prepared(state, own), own))
+    _check_rolls_left(games[0][0].roll, len(games))
+    return games
+
+
+def thrown(
+    state: State, games: Prepared, fresh_seed: Callable[[], str], ask: Ask | None = None
+) -> list[Roll]:
+    """Real dice are dealt out in the order of the rollers, unless a `/` parts each one's."""
+    given = games[0][1].faces
+    parts = re.split("[/|;]", given) if isinstance(given, str) else [given]
+    if len(parts) not in (1, len(games)):
+        has = f"{counted(len(parts), 'part')} for {counted(len(games), 'roller')}"
+        raise UsageError(f"The faces are in {has}. Give each roller's, with a / between.")
+    in_a_row = given is not None and len(parts) < len(games)
+    rest = games[0][1].real_faces(games[0][0].has_small_dice) if in_a_row else ()
+    sizes = _pool_sizes(games, len(rest))
+    for number, (game, request) in enumerate(games):
+        is_last = number == len(games) - 1
+        if in_a_row and not rest:
+            whose = state.name_of(game.roll.who)
+            raise UsageError(f"Too few faces: none is left for {whose}. Give every roller's.")
+        if given is not None:
+            own = rest[: sizes[number]] if sizes and not is_last else rest
+            request.faces = own if in_a_row else parts[number]
+        game.take_seed(request, fresh_seed())
+        game.take_dice(state, request)
+        game.throw(ask and partial(ask, game.roll), spare_faces=in_a_row and not is_last)
+        rest = rest[game.real_used :]
+    return [game.roll for game, _ in games]
+
+
+def settled(state: State, roll: Roll, is_first: bool) -> Roll:
+    """One of the thrown rolls, with what follows from it once the earlier ones are recorded."""
+    game = game_of(roll)
+    game.is_one_of_several = not is_first
+    return game.settle(state)
+
+
+def _rollers(state: State, named: Sequence[str] | None, request: RollRequest) -> list[str]:
+    if named is None:
+        rival = request.vs and state.character(names.split_helper(request.vs, state.characters)[0])
+        party = [sheet.key for sheet in state.party() if not rival or sheet.key != rival.key]
+        if not party:
+            raise SatError("There is no party yet. To add a character: sat char add NAME")
+        return party
+    keys = [state.character(word).key for word in named]
+    if not keys:
+        raise UsageError("Nobody is named. Name those who roll.")
+    for twice in (key for key in keys if keys.count(key) > 1):
+        raise UsageError(f"{state.name_of(twice)} is named twice. Name each roller once.")
+    return keys
+
+
+def _check_rolls_left(roll: Roll, rollers: int) -> None:
+    task = roll.stood if isinstance(roll, Effort) else None
+    if task and task.between and rollers > 1:
+        raise UsageError(f"{task.name} is a duel, where one roll is for both. Name one side.")
+    if task and task.rolls and rollers > (left := task.rolls - task.rolled):
+        raise SatError(f"{task.name} allows only {counted(left, 'more roll')}. Name fewer rollers.")
+
+
+def _pool_sizes(games: Prepared, faces: int) -> list[int]:
+    """How many faces each takes, if they are just the pools: final, or without any d8."""
+    contests = [game for game, _ in games if isinstance(game, ContestGame)]
+    is_final = games[0][1].final
+    if not contests or not (is_final or isinstance(contests[0], ObstacleGame)):
+        return []
+    for sizes in zip(*(game.final_sizes for game in contests), strict=True):
+        if sum(sizes) == faces:
+            return list(sizes)
+    return [game.terms.pool for game in contests] if is_final else []

@@ -1,0 +1,131 @@
+"""The comparative roll: two open rolls, of which the one with more successes wins."""
+
+from collections.abc import Sequence
+
+from ..errors import SatError, UsageError, option
+from ..model import Change, RollRequest, State, Values, listing, names
+from ..model.changes import adding
+from ..model.entries import Opponent, VersusEntry, replace
+from ..model.options import ContestOptions, NewRollOptions, VersusOptions, declared
+from ..model.slots import EXCESS, NPC, RATINGS, UNSPENT, AnyPlace
+from ..rules import risk as rule
+from ..rules.odds import Odds, compared, risk_odds
+from ..rules.stream import Faces
+from . import setbacks, sheets, skills
+from .effort import EffortGame
+
+
+class VersusGame(EffortGame[VersusEntry]):
+    """Real dice are the roller's and then the other's. If they stop between, the seed goes on."""
+
+    called = "a comparative roll"
+    options = (*declared(VersusOptions, ContestOptions, NewRollOptions), "attribute")
+    other_steps: Sequence[rule.Step] = ()
+    _keeps_faces = False  # The other side's real dice are those that the record has.
+
+    @property
+    def other_terms(self) -> rule.RiskRoll:
+        other = self.roll.against
+        return rule.RiskRoll(1, other.rating, other.level, 0, other.penalty, self.roll.rules)
+
+    @property
+    def final_sizes(self) -> Sequence[int]:
+        return [self.terms.pool, self.terms.pool + rule.THROW]
+
+    def judged(self, odds: Odds) -> Odds:
+        odds = compared(odds, risk_odds(self.other_terms))
+        return odds._replace(points=0 * odds.points) if self.roll.npc or self.roll.task else odds
+
+    def prepare(self, state: State, request: RollRequest) -> None:
+        super().prepare(state, request)
+        roll, task = self.roll, self.roll.stood
+        if request.vs == "":
+            raise UsageError(f"{option('vs')} is empty. Name the other character.")
+        if request.vs or not roll.against.who:
+            rivals = [who for who in task.between if who != roll.who] if task else []
+            self.roll = replace(roll, against=self._opponent(state, request.vs or rivals[0]))
+        other = self.roll.against.who
+        if other == roll.who:
+            raise SatError(f"{state.name_of(other)} cannot roll against themselves. Name another.")
+        if other in (*roll.carried, *(helper.who for helper in roll.helpers)):
+            raise SatError(f"{state.name_of(other)} cannot both help and oppose. Leave one out.")
+        if task and not task.between:
+            remedy = f"Leave out {option('vs')}, or set a duel with {option('between')}."
+            raise SatError(f"{task.name} is not a duel, and takes open rolls. {remedy}")
+        if task and {roll.who, other} != {*task.between}:
+            sides = listing(map(state.name_of, task.between))
+            raise SatError(f"The duel {task.name} is between {sides}. Roll for one of them.")
+
+    def throw(self, ask: rule.Chooser | None = None, *, spare_faces: bool = False) -> None:
+        real, old = self.real, self.roll.against
+        super().throw(ask, spare_faces=True)
+        rest = real[self.roll.real_dice :]
+        other_real = old.faces[: old.real_dice] if self._keeps_faces else rest
+        faces = Faces(f"{self.roll.seed}/vs", other_real)
+        play = rule.count_final if self.roll.final and other_real else rule.play_risk
+        self.other_steps, dice, successes, *_ = play(self.other_terms, faces)
+        other = old._replace(dice=tuple(dice), successes=successes, faces=tuple(faces.drawn))
+        self.roll = replace(self.roll, against=other._replace(real_dice=faces.real_used))
+        self.score()
+        if not spare_faces:
+            self.check_none_spare()
+
+    @property
+    def real_used(self) -> int:
+        return self.roll.real_dice + self.roll.against.real_dice
+
+    def play(self, faces: Faces, ask: rule.Chooser | None) -> None:
+        self.play_pool(faces, ask)
+
+    def score(self) -> None:
+        roll, other = self.roll, self.roll.against
+        margin = roll.successes - other.successes
+        ahead, behind = (0, 0) if roll.task else (max(margin, 0), max(-margin, 0))
+        other = other._replace(excess=behind, points=0 if other.npc else ahead)
+        roll = replace(roll, against=other, won=margin > 0, tied=margin == 0)
+        self.roll = replace(roll, excess=ahead, points=0 if roll.npc else behind)
+
+    def effects(self, before: Values) -> list[Change]:
+        other, changes = self.roll.against, super().effects(before)
+        if other.excess and not other.excess_lapsed:
+            place = EXCESS.of(other.who)
+            changes.append(Change(place, old=before.get(place), new=other.excess))
+        return changes + adding(UNSPENT.of(other.who), other.points)
+
+    def replay(self) -> None:
+        self._keeps_faces = True
+        super().replay()
+
+    def flaw(self) -> str:
+        return super().flaw() or ("" if self.roll.against.who else "it has no opponent")
+
+    def throw_again(self, state: State, request: RollRequest, old: VersusEntry) -> None:
+        self._keeps_faces = request.faces is None
+        super().throw_again(state, request, old)
+        other, was = self.roll.against, old.against
+        lapsed = self.heir_of(other.who) is not None
+        self.roll = replace(self.roll, against=other._replace(excess_lapsed=lapsed))
+        self.check_excess_unused(old, was.who, was.excess != other.excess * (other.who == was.who))
+
+    def as_asked(self) -> VersusEntry:
+        return replace(super().as_asked(), against=self.roll.against._replace(excess_lapsed=False))
+
+    def is_past(self, place: AnyPlace) -> bool:
+        is_others = place == EXCESS.of(self.roll.against.who)
+        return super().is_past(place) or (is_others and self.heir_of(place.who) is not None)
+
+    def _opponent(self, state: State, text: str) -> Opponent:
+        """From `WHO:ATTRIBUTE:SKILL`. Without an attribute they use the roller's."""
+        word, rest = names.split_helper(text, state.characters)
+        who, (attribute, _, skill) = state.character(word).key, rest.partition(":")
+        attribute = sheets.attribute_key(state, attribute) if attribute else self.roll.attribute
+        skill = skill.strip() and skills.known_skill(state, who, skill.strip())
+        return self.roll.against._replace(
+            who=who,
+            attribute=attribute,
+            rating=state.get(RATINGS[attribute].of(who)) if attribute else 0,
+            skill=skill,
+            level=skills.reached(state, who, skill).level,
+            penalty=setbacks.penalty(state, who),
+            npc=state.get(NPC.of(who)),
+        )

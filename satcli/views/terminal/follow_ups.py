@@ -1,0 +1,80 @@
+"""What follows from a record for the table: what is now held, lost or owed."""
+
+from ...model import State, counted, fold, quoted, reward_dice
+from ...model import entries as e
+from ...model.slots import BOWL, ESCALATIONS, EXCESS, FAVOURS, GEAR, REWARD_DICE, SETBACKS
+from ...play import skills
+from ...play.obstacle import ObstacleGame
+from ..owed import owed
+from ..telling import skill_name
+from . import sheets
+from .lines import Line, command, item, notice, quiet
+
+
+def follow_ups(state: State, entry: e.Entry) -> list[Line]:
+    who, places = entry.who, dict.fromkeys(change.place for change in entry.changes)
+    lines = []
+    if isinstance(entry, e.PoolRoll | e.AdvanceEntry) and entry.reached:
+        skill = skills.gained(entry)[0]
+        now = sheets.progress(state, skills.reached(state, who, skill))
+        lines.append(item(f"{skill_name(state, who, skill)} ", *now))
+    lines += _excess_lines(state, entry) if isinstance(entry, e.PoolRoll) else []
+    if isinstance(entry, e.ExcessEntry) and (kept := state.get(EXCESS.of(who))):
+        lines.append(item(f"{state.name_of(who)} has {kept} left."))
+    lines += penalty_lines(state, entry)
+    if isinstance(entry, e.RiskEntry) and not who and entry.points:
+        lines.append(item(quiet(f"A character would earn {counted(entry.points, 'point')}.")))
+    holders = [place.who for place in places if place.slot is REWARD_DICE]
+    if holders and not isinstance(entry, e.CharEntry):
+        bowl = [f"The bowl holds {state.get(BOWL)}."] if BOWL in places else []
+        lines.append(item(" ".join([*(_dice_held(state, key) for key in holders), *bowl])))
+    elif BOWL in places:
+        lines.append(item(f"The bowl holds {reward_dice(state.get(BOWL))}."))
+    for place in (place for place in places if place.slot is GEAR and state.get(place) > 1):
+        lines.append(item(f"{state.name_of(place.who)} now has {state.get(place):,}."))
+    for debtor in dict.fromkeys(entry.favours if isinstance(entry, e.PoolRoll) else ()):
+        left = state.get(FAVOURS.of(who, fold(debtor))) or "no"
+        lines.append(item(f"{debtor} owes {state.name_of(who)} {left} more."))
+    if isinstance(entry, e.Roll) and ESCALATIONS in places and state.get(ESCALATIONS):
+        lines.append(item(f"The scene has escalated {counted(state.get(ESCALATIONS), 'time')}."))
+    lines += [sheets.debt_line(debt) for debt in owed(state) if debt.place in places]
+    if isinstance(entry, e.GameRoll) and "dead" in state.public_labels(who, SETBACKS):
+        lines.append(item(notice(f"Note that {state.name_of(who)} is dead.")))
+    return lines
+
+
+def _dice_held(state: State, who: str) -> str:
+    held = state.get(REWARD_DICE.of(who))
+    return f"{state.name_of(who)} now holds {reward_dice(held) if held else 'no reward dice'}."
+
+
+def _excess_lines(state: State, roll: e.PoolRoll) -> list[Line]:
+    lines = []
+    for place, _, old, new, *_ in (c for c in roll.own_changes if c.place.slot is EXCESS):
+        who, name = place.who, state.name_of(place.who)
+        if old and who not in roll.carried:
+            lapsed = notice(f"{name}'s {old} waiting excess has lapsed.")
+            amend = command(f"sat amend {roll.id} --carry")
+            lines.append(
+                item(lapsed, " To carry it in: ", amend) if who == roll.who else item(lapsed)
+            )
+        if isinstance(new, int):
+            excess = counted(new, "excess success", "excess successes")
+            whose = f"{name} has " if roll.batch or isinstance(roll, e.VersusEntry) else ""
+            carry = command("--carry"), " or ", command(f"--carry-from {quoted(who)}")
+            spend = command(f"sat excess {quoted(who)} -m WHAT")
+            lines.append(item(f"{whose}{excess}: ", *carry, ", or ", spend))
+    return lines
+
+
+def penalty_lines(state: State, roll: e.Entry) -> list[Line]:
+    """Say so when a penalty changes nothing."""
+    if not (isinstance(roll, e.ObstacleEntry) and roll.penalty):
+        return []
+    terms, whose = ObstacleGame(roll).terms, f"{state.name_of(roll.who)}'s penalty"
+    if terms.harder_by and terms.needed == terms.difficulty:
+        return [item(notice(f"{whose} does nothing here, as no obstacle is harder than Severe."))]
+    if terms.penalty and not terms.rank:
+        idle = notice(f"{whose} does nothing here, as it takes only dice from ranks.")
+        return [item(idle, quiet(' The house rule penalty = "difficulty" makes it count.'))]
+    return []

@@ -1,0 +1,44 @@
+"""Several rolls that were made at once, a row for each."""
+
+from collections.abc import Sequence
+
+from ...model import Entry, State, counted
+from .. import story
+from ..tasks import ending
+from ..telling import dotted
+from .follow_ups import follow_ups
+from .lines import Block, Cell, Grid, item, line, notice, plain, quiet, strong
+from .rolls import cell, outcome_span
+from .tasks import task_line
+
+
+def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
+    """`state` is as the last of them left it."""
+    tellings = [story.tell(state, roll) for roll in rolls]
+    first, last = rolls[0], tellings[-1]
+    marks = ", ".join(story.marks(first))
+    title = dotted(f"{counted(len(rolls), 'roll')} at once", last.terms[-1])
+    rows: list[list[Cell]] = []
+    notes, said = [], []
+    for roll, told in zip(rolls, tellings, strict=True):
+        name = state.name_of(roll.who)
+        sides = filter(None, (told.dice, told.other_dice))
+        dice = "  vs ".join(
+            " ".join(cell(*die).text.rstrip().ljust(3) for die in side) for side in sides
+        )
+        rows.append([strong(name), *told.terms[:-1], dice, outcome_span(told), quiet(roll.id)])
+        notes += [item(quiet(f"{name}: with {', '.join(told.aids)}"))] if told.aids else []
+        said += [
+            f"{name}: {words}" for words in told.aftermath if words not in ending(state, told.task)
+        ]
+    said += ending(state, last.task)
+    # Rolls that bear on the same thing would each say how it stands now.
+    follows = {plain(row.spans): row for roll in rolls for row in follow_ups(state, roll)}
+    return [
+        line(strong(title), first.note and f" · {first.note}", quiet(marks and f" ({marks})")),
+        Grid(rows, "l" * len(rows[0]), headed=False),
+        *notes,
+        *([task_line(state, last.task)] if last.task else []),
+        *(item(notice(words)) for words in said),
+        *follows.values(),
+    ]

@@ -1,0 +1,34 @@
+"""Tasks and duels, as bars."""
+
+from collections.abc import Sequence
+
+from ...model import State
+from ...rules.tasks import Task
+from .. import tasks
+from .lines import BAR, Line, Span, command, item, line, quiet, strong
+
+
+def task_line(state: State, task: Task) -> Line:
+    spans = [strong(f"{task.name} ")]
+    for name, count in tasks.scores(state, task):
+        spans += [
+            Span(f" {name}"),
+            Span(tasks.bar(task, count), BAR),
+            Span(f" {count}/{task.needs} ", whole=True),
+        ]
+    spent = tasks.time_spent(task)
+    return item(*spans, quiet(spent and f"· {spent} "), quiet("(secret) " if task.secret else ""))
+
+
+def task_lines(state: State, shown: Sequence[Task]) -> list[Line]:
+    """Those that are open come first."""
+    lines = []
+    for task in sorted(shown, key=lambda task: task.state != "open"):
+        ended = f"won by {state.name_of(task.winner)}" if task.winner else task.state
+        ended = "closed" if task.closed and task.state == "failed" else ended
+        each = f"{task.each} a roll" if task.each else ""
+        about = each if task.state == "open" else ended
+        row = task_line(state, task)
+        lines.append(row._replace(lead=None, spans=[*row.spans, Span(about and f"· {about}")]))
+    add = command("sat task add NAME --needs N")
+    return lines or [line("There are no tasks to show. To add one: ", add)]

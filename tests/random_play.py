@@ -11,6 +11,7 @@ def random_line(rng, ids, sheet_edits=True):
     extra = rng.choice(["", "", f"--learn {skill}", "--carry", f"--carry-from {other}", "--dis 2"])
     edit = rng.choice(["--skill climbing=2", "--drop deceive", "--reward-dice 1"])
     some_id = rng.choice(ids) if ids else ""
+    group, sides = ["wis -r 2", "-d 5", "fin --task bridge"], "--between magena --between tobin"
     lines = [
         *[f"roll {who} {rng.choice(['fin', 'pwr'])} -r {rng.randint(1, 5)} {aid} {extra} {seed}"]
         * 4,
@@ -31,9 +32,16 @@ def random_line(rng, ids, sheet_edits=True):
         f"roll {who} wis -r 3 {rng.choice(['--gear rope', '--favour mayor'])} {seed}",
         f"lore {rng.choice(['add', 'set'])} Docks text{rng.randint(1, 3)}",
         rng.choice(["lore remove docks", f"char away {who}", f"char away {who} --back"]),
+        f"roll {who} fin {rng.choice(['--open', f'--vs {other}'])} {extra} {seed}",
+        f"roll {who} pwr --task {rng.choice(['bridge', 'duel'])} {aid} {seed}",
+        f"roll {rng.choice(['--party', f'{who},{other}'])} {rng.choice(group)} {seed}",
+        rng.choice(["task add Bridge --needs 6 --rolls 4", f"task add duel --needs 5 {sides}"]),
+        rng.choice(["task tick bridge 2", "task tick bridge -1", "task close duel"]),
+        f"excess {who} {rng.choice(['', '1'])} -m time",
         "undo",
         *[f"undo {some_id}"] * 2,
         f"amend {some_id} {rng.choice(['-r 5', '-r 1', '-d 6', '--adv 1', '--spend 0'])}",
+        f"amend {some_id} {rng.choice(['--adv 2', '--carry', f'--vs {other}', '--task bridge'])}",
     ]
     if sheet_edits:
         lines += [

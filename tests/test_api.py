@@ -26,7 +26,8 @@ def test_the_public_names():
         *("scene", "set_scene", "start_scene", "clear_scene"),
         *("add_setback", "clear_setback", "waive_setback", "add_npc", "away", "show", "recap"),
         *("add_gear", "drop_gear", "give_gear", "add_favour", "settle_favour", "hide", "reveal"),
-        *("add_lore", "set_lore", "remove_lore", "lore"),
+        *("add_lore", "set_lore", "remove_lore", "lore", "roll_group", "group_odds"),
+        *("add_task", "tick_task", "close_task", "tasks", "spend_excess"),
     }
 
 

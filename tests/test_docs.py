@@ -19,6 +19,9 @@ from satcli.cli import registry
 README = (CHECKOUT / "README.md").read_text("utf-8")
 SCENERY = "[scenes.gate]\nrisk = 2\n[tables]\nweather = ['rain']"
 NEEDS = {
+    "excess": ["roll magena fin -r 1 --final 55511"],
+    "task tick": ["task add bridge --needs 8"],
+    "task close": ["task add bridge --needs 8"],
     "amend": ["roll magena fin -r 3"],
     "replay": ["roll -r 3"],
     "advance magena deceive": ["char set magena --unspent-points 1"],

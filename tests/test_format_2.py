@@ -10,6 +10,7 @@ def test_all_that_format_1_has_leaves_it_alone(table):
     for line in (
         "roll magena fin -r 3 --secret",
         "note a --who tobin",
+        "roll --party -d 4 --want in",
         "setback add tobin lost",
         "undo",
     ):
@@ -29,6 +30,7 @@ def test_all_that_format_1_has_leaves_it_alone(table):
         ),
         *("gear add tobin rope", "favour add tobin --from Mayor", "lore add Docks"),
         *("setback add tobin cursed --secret", "hide ID"),
+        *("roll tobin fin --open", "roll tobin fin --vs magena", "task add wall --needs 2"),
     ],
 )
 def test_the_first_new_thing_raises_the_format_and_says_so_once(table, line):

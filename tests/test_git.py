@@ -285,7 +285,7 @@ def test_the_same_excess_carried_on_both_sides_is_a_conflict_once(table, second)
     ours = table.json("roll tobin fin -r 5 --carry-from magena")["id"]
     theirs = other.json(f"roll {second} -r 5")["id"]
     told = pull(table, other, code=1)
-    assert f"carried Magena's excess: ours into roll {ours} and theirs into {theirs}" in told
+    assert f"Magena's excess: ours in {ours} and theirs in {theirs}" in told
     assert {ours, theirs} <= {*ids(table)}
     table.git("commit -q -a --no-edit")
     other.sat("note later")

@@ -12,7 +12,14 @@ READING = [
     *("log --all", "log --who magena --all", "stats", "stats --by session", "recap", "replay"),
     *("export", "export --format html", "export --format csv", "odds --party fin", "odds wren wis"),
     *(f"{verb} {who}" for verb in ("show", "char show") for who in random_play.NAMES),
-    *("show docks", "show mayor", "recap --session 1", f"log --all --grep {MARKER}"),
+    *(
+        "show docks",
+        "show mayor",
+        "task list",
+        "show bridge",
+        "recap --session 1",
+        f"log --all --grep {MARKER}",
+    ),
 ]
 # Each is refused, and would like to be helpful about it.
 SLIPS = [
@@ -20,6 +27,8 @@ SLIPS = [
     *("reveal zq", "lore set zq x", "lore remove zqy1", "log --who zq", "stats --who zq"),
     *("odds zq", "setback clear magena zq", "favour settle magena --from zq", "note a --who zq"),
     *("roll magena fin -r 1 --favour nobody", "roll magena -d 4 --helper zq", "char show nobody"),
+    *("task tick zq", "roll wren fin --task zq", "roll wren fin --vs zq", "roll wren,zq fin -r 1"),
+    *("roll --party -d 4 -u nothing", "task close zqy1"),
 ]
 
 
@@ -32,13 +41,16 @@ def secret_lines(rng, number):
         f"roll {mark} fin -r 2 -s {mark} --gear {mark} -m {mark}",
         f"roll {mark} -d 6 --dice 1{rng.randint(1, 8)}",
         f"note {mark} --who {mark}",
+        f"roll {who} fin --vs {mark}:wis:{mark} --want {mark}",
+        f"task add {mark}d --needs 9 --between {who} --between {mark}",
+        f"task tick {mark}d --who {who}",
         f"setback add {mark} {mark}",
         f"favour add {who} --from {mark}",
         f"roll {who} wis -r 2 --favour {mark}",
         f"char set {mark} --about {mark}x",
         f"char set {who} --connection {mark}=1 --pwr 2",
         f"roll {who} -d 3 -u {mark} --dice 66",
-    ][: rng.randint(1, 10)]
+    ][: rng.randint(1, 13)]
     return rng.choice(
         [
             [f"{npc} --secret", *deeds],
@@ -53,6 +65,15 @@ def secret_lines(rng, number):
                 f"setback add {who} {mark} -m {mark}x",
             ],
             [f"setback add {who} {mark}", f"hide {who}:{mark}", f"setback clear {who} {mark}"],
+            [f"task add {mark} --needs 9 --each {mark} --secret", f"roll {who} fin --task {mark}"],
+            [
+                f"task add {mark} --needs 2",
+                f"task tick {mark}",
+                f"hide {mark}",
+                f"task close {mark}",
+            ],
+            [f"task add {mark} --needs 1 --secret", "undo"],
+            [f"roll --party wis --open --want {mark} --secret"],
             [f"note {mark} --secret", "reveal ID", "undo"],
             [f"note {mark}", f"undo -m {mark}", "hide FIRST"],
             [f"roll {who} fin -r 3 --adv {mark} -m {mark}", "amend -r 2", "hide ID", "amend -r 1"],
@@ -198,7 +219,9 @@ def test_a_sheet_and_lore_do_not_share_a_name(table):
     table.sat("lore add Docks")
     assert "taken" in table.refused("npc add docks") and "taken" in table.refused("char add docks")
     table.add_to_top("[characters.docks]\nnpc = true")
-    assert "names both" in table.refused("hide docks")
+    assert "npc:docks or lore:docks" in table.refused("hide docks")
+    table.sat("hide lore:docks")
+    assert not table.objects("lore list") and table.objects("npc list")
 
 
 def test_a_doctored_hiding_fails(table):

@@ -50,13 +50,13 @@ def carried_amiss(state: State, ours: Branch, theirs: Branch, merged: Branch) ->
         new = our not in theirs.ids and their not in ours.ids
         if new and our_first != their_first and not {our, their} & out:
             what = what_is(state, use[0])
-            yield f"Both sides used {what}: ours in {our} and theirs in {their}."
+            yield f"Both sides carried or spent {what}: ours in {our} and theirs in {their}."
     standing = versions_in_play(merged.entries, out)
     for uses, other in ((our_uses, theirs), (their_uses, ours)):
         for (place, source), (_, roll) in uses.items():
             if standing.get(source) == [] and roll not in other.ids and roll not in out:
                 what = what_is(state, place)
-                yield f"One side undid {source}, and the other used {what} from it in {roll}."
+                yield f"One side undid {source}, and the other carried or spent {what} from it in {roll}."
 
 
 def added_twice(ours: Branch, theirs: Branch) -> list[tuple[str, Values, Values]]:

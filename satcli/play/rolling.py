@@ -114,8 +114,9 @@ def _check_not_mistaken(state: State, word: str) -> None:
     if names.fold(word) in state.tables.names:
         raise SatError(f'"{word}" is a table. To roll on it: sat table roll {quoted(word)}')
     if names.find(word, ATTRIBUTES):
-        everyone = example("add --party", "use roll_group")
-        raise UsageError(f"Whose {word}? Name a character first, or for everyone {everyone}.")
+        calls = f"sat roll --party {word}, or sat odds --party {word}"
+        everyone = example(calls, f"roll_group(None, {word!r})")
+        raise UsageError(f"Whose {word}? Name a character first. For everyone: {everyone}")
     if "," in word and not SPELLING.get(None):
         raise UsageError(f'"{word}" is several characters. For them all, use roll_group.')
 

@@ -2,7 +2,9 @@
 
 import operator
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple, NoReturn
 
 from ..errors import UsageError
@@ -31,6 +33,7 @@ class Dice(NamedTuple):
     keep: int = 0
     comparison: str = ""
     target: int = 0
+    digits: int = 0
 
     def value(self, face: int) -> int:
         """What a face shows: a Fudge die is a d3 read as -1, 0 or +1."""
@@ -41,6 +44,8 @@ class Dice(NamedTuple):
         return int(COMPARISONS[self.comparison](value, self.target)) if self.comparison else value
 
     def __str__(self) -> str:
+        if self.digits:
+            return "d" + "6" * self.digits
         text = f"{self.number}d{'F' if self.fudge else self.sides}{'!' * self.explodes}"
         if self.keep:
             text += f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}"
@@ -58,6 +63,37 @@ class Notation(NamedTuple):
     def __str__(self) -> str:
         text = "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in self.terms)
         return text.removeprefix("+") + (f"{self.modifier:+}" if self.modifier else "")
+
+
+def one_die(sides: int) -> Notation:
+    """A plain die, even of 66 sides."""
+    return Notation((Dice(1, 1, sides),))
+
+
+def reach(notation: Notation) -> Sequence[int] | None:
+    """The totals that a table on these dice must cover, or None if they cannot be listed."""
+    if any(term.explodes for term in notation.terms):
+        return None
+    totals: Sequence[int] = range(notation.modifier, notation.modifier + 1)
+    for term in notation.terms:
+        more = _reach(term)
+        if isinstance(totals, range) and isinstance(more, range):
+            totals = range(totals[0] + more[0], totals[-1] + more[-1] + 1)
+        elif len(totals) * len(more) > SIDES:
+            return None
+        else:
+            totals = sorted({total + other for total in totals for other in more})
+    return totals
+
+
+def _reach(term: Dice) -> Sequence[int]:
+    if term.digits:
+        return [term.sign * int("".join(faces)) for faces in product("123456", repeat=term.digits)]
+    ends = term.value(1), term.value(term.sides)
+    nearest_target = min(max(term.target, ends[0]), ends[1])
+    scale = term.sign * (abs(term.keep) or term.number)
+    scores = [scale * term.score(value) for value in (*ends, nearest_target)]
+    return range(min(scores), max(scores) + 1)
 
 
 def looks_like_notation(text: str) -> bool:
@@ -100,7 +136,9 @@ class _Parser:
             sign = -1 if operation == "-" else 1
             number = self._number()
             start = self._start
-            if self._take("d"):
+            if number is None and (digits := self._take("d666?(?![0-9!k<>=gle])")):
+                terms.append(Dice(sign, 1, 6, digits=len(digits) - 1))
+            elif self._take("d"):
                 terms.append(self._dice(sign, 1 if number is None else number, start))
             elif number is None:
                 self._fail("Expected a number or dice here, as in 2d6+1.")

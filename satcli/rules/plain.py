@@ -40,6 +40,8 @@ def play_notation(notation: Notation, faces: Faces) -> PlainResult:
 
 
 def _throw(term: Dice, faces: Faces, spare: int) -> list[int]:
+    if term.digits:
+        return [int("".join(str(faces.throw(6, str(term))) for _ in range(term.digits)))]
     values: list[int] = []
     wanted, purpose = term.number, str(term)
     while len(values) < wanted:

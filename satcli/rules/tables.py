@@ -1,12 +1,17 @@
 """Random tables: rows over the totals of some dice."""
 
 import re
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from ..errors import SatError
-from .notation import Dice, Notation
+from ..errors import SatError, UsageError
+from .limits import SIDES
+from .notation import Notation, one_die, parse, parse_stored, reach
 from .obstacle import SITUATION_TEXTS
+from .row_keys import ABOVE, BELOW, parse_key, span_text
+from .row_keys import parse_span as parse_span
 
 
 class Row(NamedTuple):
@@ -16,12 +21,17 @@ class Row(NamedTuple):
 
     @property
     def span(self) -> str:
-        return _span(self.low, self.high)
+        return span_text(self.low, self.high)
 
 
 class Table(NamedTuple):
     notation: Notation
     rows: tuple[Row, ...]
+
+    @property
+    def has_braces(self) -> bool:
+        """Whether any row might roll something more."""
+        return any("{" in row.text for row in self.rows)
 
     def row_for(self, total: int) -> Row:
         for row in self.rows:
@@ -30,23 +40,49 @@ class Table(NamedTuple):
         raise SatError(f"The table has no row for {total}.")
 
 
-def parse_span(text: str) -> tuple[int, int] | None:
-    """Read `7` or `2-4`. As on percentile dice, `00` is 100."""
-    found = re.fullmatch(r"\s*(-?[0-9]{1,10})\s*(?:(?:[-–—]|\.\.)\s*(-?[0-9]{1,10})\s*)?", text)
-    if not found:
-        return None
-    low, high = int(found[1]), int(found[2] or found[1])
-    if (found[2] or found[1]) == "00":
-        low, high = low if found[2] else 100, 100
-    return (low, high) if low <= high else None
+def listed(texts: Sequence[str], dice: str = "") -> Table:
+    """A row for each total of the dice, which are by default one die with a side for each."""
+    faces = range(1, len(texts) + 1)
+    rows = tuple(map(Row, faces, faces, texts))
+    if not dice:
+        return Table(one_die(len(texts)), rows)
+    table = keyed(rows, dice)
+    totals = reach(table.notation) or ()
+    if len(totals) != len(texts):
+        return table
+    return Table(table.notation, tuple(map(Row, totals, totals, texts)))
 
 
-def one_die(sides: int) -> Notation:
-    return Notation((Dice(1, 1, sides),))
+def keyed(rows: Sequence[Row], dice: str = "") -> Table:
+    """Rows as their keys were read, on the dice named or else on those that the keys imply."""
+    rows = sorted(rows)
+    if not dice:
+        return _fitted(_implied(rows), rows)
+    if rows[0].low != BELOW:
+        # Where the rows fit them so, d66 has 66 sides and 2d6>=7 counts dice, as in format 1.
+        with suppress(UsageError):
+            sided = re.sub(r"(?i)(^|[-+−])\s*(?=d\s*66)", r"\g<1>1", dice)
+            table = _fitted(parse_stored(sided), rows)
+            if not faults(table):
+                return table
+    return _fitted(parse(dice), rows)
 
 
-def listed(texts: Sequence[str]) -> Table:
-    return Table(one_die(len(texts)), tuple(Row(n, n, text) for n, text in enumerate(texts, 1)))
+def from_rows(rows: Sequence[str], dice: str = "") -> Table:
+    """A sound table from typed rows: bare texts, or all keyed as `1-3=rain` or `1-3: rain`."""
+    if not rows or not all(row.strip() for row in rows):
+        raise UsageError('A table needs rows with text in them, as in rain "thick fog".')
+    typed = [_typed(row) for row in rows]
+    if any(typed) and not all(typed):
+        bare = rows[typed.index([])]
+        raise UsageError(f'The row "{bare}" has no key. Give every row one, as 1-3=rain, or none.')
+    if any(typed):
+        table = keyed([row for own in typed for row in own], dice)
+    else:
+        table = listed([row.strip() for row in rows], dice)
+    if found := faults(table):
+        raise UsageError("\n".join(f"The table cannot be rolled: {fault}." for fault in found))
+    return table
 
 
 def situation_table(reworded: Mapping[int, str]) -> Table:
@@ -55,43 +91,75 @@ def situation_table(reworded: Mapping[int, str]) -> Table:
 
 def faults(table: Table) -> list[str]:
     """What keeps every total from having exactly one row."""
-    if any(term.explodes for term in table.notation.terms):
-        return ["its dice explode, so they have no highest total. Leave out the !"]
-    lowest, highest = _bounds(table.notation)
-    found = []
-    uncovered = lowest
+    return [fault for _, fault in faults_by_row(table)]
+
+
+def faults_by_row(table: Table) -> Iterator[tuple[Row | None, str]]:
+    """Each fault, with the row where it shows."""
+    totals = reach(table.notation)
+    if totals is None:
+        if "!" in str(table.notation):
+            yield None, "its dice explode, so they have no highest total. Leave out the !"
+        else:
+            yield None, "its dice have too many totals to give each a row. Use simpler dice"
+        return
+    lowest, highest = totals[0], totals[-1]
+    unbroken = len(totals) == highest - lowest + 1
+    covered, row = 0, None
     for row in sorted(table.rows):
-        if row.low < lowest or row.high > highest:
-            found.append(
-                f"row {row.span} is outside what {table.notation} can roll. "
-                f"Keep the rows within {_span(lowest, highest)}"
-            )
-        elif row.low < uncovered:
-            overlap = _span(row.low, min(row.high, uncovered - 1))
-            found.append(f"its rows overlap at {overlap}. Give each total one row")
-        elif row.low > uncovered:
-            found.append(_gap(uncovered, row.low - 1))
-        uncovered = max(uncovered, row.high + 1)
-    if uncovered <= highest:
-        found.append(_gap(uncovered, highest))
-    return found
+        low, high, _ = row
+        if unbroken:
+            start, stop = low - lowest, high - lowest + 1
+        else:
+            start, stop = bisect_left(totals, low), bisect_right(totals, high)
+        if low < lowest or high > highest:
+            remedy = f"Keep the rows within {span_text(lowest, highest)}"
+            yield row, f"row {row.span} is outside what {table.notation} can roll. {remedy}"
+        elif start == stop:
+            yield row, f"{table.notation} can never roll row {row.span}. Remove that row"
+        elif start < covered:
+            overlap = span_text(totals[start], totals[min(stop, covered) - 1])
+            yield row, f"its rows overlap at {overlap}. Give each total one row"
+        elif start > covered:
+            yield row, _gap(totals[covered], totals[start - 1])
+        if stop > covered:
+            covered = stop
+    if covered < len(totals):
+        yield row, _gap(totals[covered], highest)
 
 
 def _gap(low: int, high: int) -> str:
-    return f"it has a gap at {_span(low, high)}. Add a row for that"
+    return f"it has a gap at {span_text(low, high)}. Add a row for that"
 
 
-def _span(low: int, high: int) -> str:
-    return str(low) if low == high else f"{low}-{high}"
+def _typed(row: str) -> list[Row]:
+    # The = of <=3 belongs to the key, and the colon of 10:30 to the text.
+    found = re.match(r"(.*?[^<>])(?:=|:(?![0-9]))(.*)", row, re.DOTALL)
+    return [Row(*span, found[2].strip()) for span in parse_key(found[1])] if found else []
 
 
-def _bounds(notation: Notation) -> tuple[int, int]:
-    lowest = highest = notation.modifier
-    for term in notation.terms:
-        ends = term.value(1), term.value(term.sides)
-        nearest_target = min(max(term.target, ends[0]), ends[1])
-        scale = term.sign * (abs(term.keep) or term.number)
-        scores = [scale * term.score(value) for value in (*ends, nearest_target)]
-        lowest += min(scores)
-        highest += max(scores)
-    return lowest, highest
+def _implied(rows: Sequence[Row]) -> Notation:
+    highest = max([row.high for row in rows])
+    if rows[0].low == BELOW or highest == ABOVE:
+        span = (rows[0] if rows[0].low == BELOW else rows[-1]).span
+        raise UsageError(f"The dice cannot be told from a row such as {span}. Name them, as 2d6.")
+    for dice in ("d66", "d666") if rows[0].low >= 11 else ():
+        totals = reach(parse(dice)) or ()
+        if all(row.low in totals and row.high in totals for row in rows):
+            return parse(dice)
+    return one_die(min(max(1, highest), SIDES))
+
+
+def _fitted(notation: Notation, rows: Sequence[Row]) -> Table:
+    """Close the open ends at what the dice can roll. The 0 of a d10 is its 10."""
+    if totals := reach(notation):
+        lowest, highest = totals[0], totals[-1]
+        first, *rest = rows
+        if first[:2] == (0, 0) and lowest == 1 and highest in (10, 100, 1000):
+            if rest and rest[-1].high < highest:
+                rows = [*rest, Row(highest, highest, first.text)]
+        elif first.low == BELOW and first.high >= lowest:
+            rows = [first._replace(low=lowest), *rest]
+        if rows[-1].high == ABOVE and rows[-1].low <= highest:
+            rows = [*rows[:-1], rows[-1]._replace(high=highest)]
+    return Table(notation, tuple(rows))

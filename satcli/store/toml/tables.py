@@ -1,18 +1,24 @@
-"""Decoding the campaign's random tables."""
+"""The campaign's random tables, from TOML values and back."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...errors import UsageError
 from ...model.shapes import TEXT, ListOf
 from ...model.state import Prepared
 from ...rules import notation, tables
-from ...rules.limits import SIDES
 from ...rules.obstacle import SITUATION_TEXTS
+from ...rules.row_keys import parse_key, parse_span
 from ...rules.tables import Row, Table
 from .reader import Node, Reader
 
 _TEXTS = ListOf(TEXT)
+
+
+class _Parts(NamedTuple):
+    dice: str
+    rows: Sequence[Any]  # With their ranges, or as a plain list of texts.
+    worded: Sequence[Row] = ()  # Those with keys such as `under 3`.
 
 
 def read_tables(reader: Reader, section: Node | None) -> Prepared[Table]:
@@ -20,45 +26,78 @@ def read_tables(reader: Reader, section: Node | None) -> Prepared[Table]:
     for key, node in reader.named(section, "tables").items():
         found.labels[key] = node.keys[-1]
         before = len(reader.problems)
-        dice, rows = _parts(reader, node, f"Table {key}")
+        parts = _usual_parts(node) or _parts(reader, node, f"Table {key}")
         if len(reader.problems) > before:
             continue
-        try:
-            found[key] = _situation(dice, rows) if key == "situation" else _table(dice, rows)
-            faults = tables.faults(found[key])
-        except UsageError as error:
-            faults = [str(error).split("\n")[0].rstrip(".")]
+        table, faults = _checked(key, parts.dice, parts.rows)
+        # A key that starts with a letter may be the user's own, so it only ever completes a table.
+        if faults and parts.worded:
+            table, faults = _checked(key, parts.dice, [*parts.rows, *parts.worded])
+        if table:
+            found[key] = table
         reader.problems += [(node.keys, f"Table {key}: {fault}.") for fault in faults]
     return found
 
 
-def _parts(reader: Reader, node: Node, what: str) -> tuple[str, Sequence[Row | str]]:
-    """Its dice, and its rows: with their ranges, or as a plain list."""
+def as_toml(table: Table) -> list[str] | dict[str, object]:
+    """The tidiest value under `[tables]` that reads back as this table."""
+    texts = [row.text for row in table.rows]
+    if table == tables.listed(texts):
+        return texts
+    return {"dice": str(table.notation)} | {row.span: row.text for row in table.rows}
+
+
+def _usual_parts(node: Node) -> _Parts | None:
+    """Read a table of texts and plain ranges without a node for each row, which is slow."""
+    if len(node.spelled) > 1:
+        return None
+    dice, rows = "", node.value
+    if isinstance(rows, dict):
+        rows = dict(rows)
+        dice = rows.pop("dice", "")
+        rows = rows["rows"] if rows.keys() == {"rows"} else rows
+    if isinstance(rows, list):
+        return _Parts(dice, rows) if {type(dice), *map(type, rows)} == {str} else None
+    if not isinstance(rows, dict) or {type(dice), *map(type, rows.values())} != {str}:
+        return None
+    read = [Row(span[0], span[1], text) for key, text in rows.items() if (span := parse_span(key))]
+    return _Parts(dice, read) if len(read) == len(rows) else None
+
+
+def _parts(reader: Reader, node: Node, what: str) -> _Parts:
     if not isinstance(node.value, dict):
-        return "", reader.read(node, what, _TEXTS)
+        return _Parts("", reader.read(node, what, _TEXTS))
     found = reader.named(node, what)
     dice = reader.read(found.pop("dice"), f"{what}'s dice", TEXT) if "dice" in found else ""
     if "rows" in found and not isinstance(found["rows"].value, dict):
-        return dice, reader.read(found["rows"], f"{what}'s rows", _TEXTS)
+        return _Parts(dice, reader.read(found["rows"], f"{what}'s rows", _TEXTS))
     found |= reader.named(found.pop("rows", None), f"{what}'s rows")
-    rows = []
+    rows, worded = [], []
     for key, row in found.items():
-        if span := tables.parse_span(key):
-            rows.append(Row(*span, reader.read(row, f"{what}'s row {key}", TEXT)))
-        elif not key[0].isalpha():
+        spans = parse_key(key)
+        if key[0].isalpha():
+            worded += [Row(*span, row.value) for span in spans if isinstance(row.value, str)]
+        elif spans:
+            text = reader.read(row, f"{what}'s row {key}", TEXT)
+            rows += [Row(*span, text) for span in spans]
+        else:
             message = f'{what} has a row "{key}". Write a total or a range, as in 7 or 2-4.'
             reader.problems.append((row.keys, message))
-    return dice, rows
+    return _Parts(dice, rows, worded)
+
+
+def _checked(key: str, dice: str, rows: Sequence[Any]) -> tuple[Table | None, list[str]]:
+    try:
+        table = _situation(dice, rows) if key == "situation" else _table(dice, rows)
+    except UsageError as error:
+        return None, [str(error).split("\n")[0].rstrip(".")]
+    return table, tables.faults(table)
 
 
 def _table(dice: str, rows: Sequence[Any]) -> Table:
     if not rows:
         raise UsageError('it has no rows. List some, as in ["rain", "fog"], or add 1-3 = "rain"')
-    if isinstance(rows[0], str):
-        listed = tables.listed(rows)
-        return listed._replace(notation=notation.parse(dice)) if dice else listed
-    sides = min(max(1, *(row.high for row in rows)), SIDES)
-    return Table(notation.parse(dice) if dice else tables.one_die(sides), tuple(sorted(rows)))
+    return tables.listed(rows, dice) if isinstance(rows[0], str) else tables.keyed(rows, dice)
 
 
 def _situation(dice: str, rows: Sequence[Any]) -> Table:

@@ -25,6 +25,8 @@ class Faces:
         if self.real_used < len(self._real):
             face = self._real[self.real_used]
             self.real_used += 1
+            if face == 0 and sides in (10, 100):  # These dice print their highest face as 0 or 00.
+                face = sides
             if not 1 <= face <= sides:
                 raise UsageError(
                     f"Face {self.real_used} is {face}, but it is a d{sides} for {purpose}. "

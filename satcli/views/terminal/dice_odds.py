@@ -1,19 +1,24 @@
 """The odds of plain dice, as a chart of their totals."""
 
 import math
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate, groupby
 
-from .chances import fraction, percent
+from ...rules.notation import Notation, parse_stored
+from ...rules.plain_odds import chance_to_pass
+from .chances import exact, fraction, percent
 from .lines import Bar, Block, Cell, Grid, line, quiet, strong
 
 _MOST_ROWS = 40
 _RARE = Fraction(1, 1000)
 
 
-def dice_lines(notation: str, totals: Mapping[int, Fraction], explosions: int) -> list[Block]:
+def dice_lines(
+    notation: Notation | str, totals: Mapping[int, Fraction], explosions: int
+) -> list[Block]:
+    """`explosions` is the cut-off, which is stated if these dice explode."""
+    dice = parse_stored(notation) if isinstance(notation, str) else notation
     spread = f" · {min(totals):,} to {max(totals):,} · mean {float(mean_of(totals)):,.2f}"
     groups = _grouped(totals)
     rows: list[list[Cell]] = [["Total", "Chance", "At least", "", ""]]
@@ -22,11 +27,13 @@ def dice_lines(notation: str, totals: Mapping[int, Fraction], explosions: int) -
         numbers = f"{low}..{high}" if high > low else str(low), percent(chance), percent(rest)
         rows.append([*numbers, Bar(float(chance / most), 16), quiet(fraction(chance, 13)[1:])])
         rest -= chance
-    lines: list[Block] = [line(strong(notation), spread), Grid(rows, "rrrll")]
-    if explosions:
+    lines: list[Block] = [line(strong(str(dice)), spread), Grid(rows, "rrrll")]
+    if dice.test:
+        lines.append(line("Chance to win: ", strong(exact(chance_to_pass(dice, totals)))))
+    if explosions and dice.explodes:
         lines.append(line(f"Cut-off: these odds let each die explode at most {explosions} times."))
-    if re.search("[<>=]", notation):
-        lines.append(line("This counts dice one by one. For a total's chance, leave out the test."))
+    if not dice.test and any(term.success for term in dice.terms):
+        lines.append(line("This counts dice one by one. To test a total, use vs, as in 2d6 vs 7."))
     return lines
 
 
@@ -37,7 +44,8 @@ def _grouped(totals: Mapping[int, Fraction]) -> dict[tuple[int, int], Fraction]:
         sums = dict(zip(totals, accumulate(totals.values()), strict=True))
         first = next(total for total, below in sums.items() if below > _RARE)
         last = next(total for total, below in sums.items() if below >= 1 - _RARE)
-    step = math.ceil((last - first + 1) / _MOST_ROWS)
+    fits = sum(first <= total <= last for total in totals) <= _MOST_ROWS
+    step = 1 if fits else math.ceil((last - first + 1) / _MOST_ROWS)
 
     def row(total: int) -> float:
         return -1 if total < first else math.inf if total > last else (total - first) // step

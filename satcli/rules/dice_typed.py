@@ -10,6 +10,7 @@ from .dice_scanner import LONGEST, Scanner
 from .dice_terms import SPELLED, Dice, Notation, swapped
 
 MOST_REPEATS = 100
+_MOST_REMARKS = 4
 
 
 def read_typed(text: str, *, may_repeat: bool) -> tuple[Notation, int, str, list[str]]:
@@ -26,7 +27,7 @@ def read_typed(text: str, *, may_repeat: bool) -> tuple[Notation, int, str, list
         remarks += _on_counting(notation, written)
         remarks += _on_endings(written)
         remarks += _on_dice(parser.scanner, written)
-    return notation, repeats, comment, list(dict.fromkeys(remarks))
+    return notation, repeats, comment, list(dict.fromkeys(remarks))[:_MOST_REMARKS]
 
 
 def _split_comment(text: str) -> tuple[str, str]:

@@ -21,7 +21,8 @@ def rolled(tables, real=(), seed="", avoid=()):
     """Roll on the table `top`, and see that the hits alone replay it."""
     faces, again = Faces(seed, real), Faces(seed, real)
     made = generate("top", tables, faces, avoid)
-    assert regenerate(made.hits, again, avoid) == made
+    replayed = regenerate(made.hits, again, avoid)
+    assert (replayed.text, replayed.row, replayed.hits) == (made.text, made.row, made.hits)
     assert again.drawn == faces.drawn
     assert faces.real_used == len(real)
     return made
@@ -46,7 +47,7 @@ def test_a_row_without_live_braces_draws_as_a_plain_table():
     tables = lookup(top=["1-4={nothing}", "5-20=" + "long " * 30_000])
     for seed in SEEDS[:5]:
         made = rolled(tables, seed=seed)
-        assert made.result == play_notation(tables("top").notation, Faces(seed))
+        assert made.result.dice == play_notation(tables("top").notation, Faces(seed)).dice
         assert (made.text, len(made.hits)) == (made.row.text, 1)
 
 

@@ -61,7 +61,7 @@ def keyed(rows: Sequence[Row], dice: str = "") -> Table:
     if rows[0].low != BELOW:
         # Where the rows fit them so, d66 has 66 sides and 2d6>=7 counts dice, as in format 1.
         with suppress(UsageError):
-            sided = re.sub(r"(?i)(^|[-+−])\s*(?=d\s*66)", r"\g<1>1", dice)
+            sided = re.sub(r"(?i)(^|[-+−])\s*(?=[dw]\s*66)", r"\g<1>1", dice)
             table = _fitted(parse_stored(sided), rows)
             if not faults(table):
                 return table

@@ -1,0 +1,140 @@
+"""Reading other people's random tables: Markdown, CSV, plain lines, Foundry and Datasworn."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ...errors import SatError, option
+from ...model import fold
+from ...model.phrases import listing
+from ...rules.tables import Table
+from . import datasworn, delimited, foundry, lines, objects
+from .found import Found, Item, Note
+from .links import Links, unique_names, usable
+from .markup import clean, from_markdown
+from .mending import built
+
+_JSON = r'\s*+(?:(?:\[\s*+)*+\{\s*+(?:"[^"\n]*"\s*:|\}\s*\Z)|\[\s*"[^"\n]*"\s*[],])'
+_MARKDOWN = r"(?m)^(?:#{1,6} +\S|[ >]*+(?=[-:| ]*\|)[:| ]*+-[-:| ]*$|={3,}$)|\A---\n"
+
+
+class Draft(NamedTuple):
+    name: str
+    table: Table
+    line: int
+
+
+class Imported(NamedTuple):
+    tables: list[Draft]
+    notices: list[str]
+
+
+def read_tables(
+    source: str, text: str, *, name: str | None = None, only: str | None = None
+) -> Imported:
+    """The tables in a file's text, or one error with all their problems.
+
+    `source` is the file's name, or "stdin". `only` keeps the tables whose names contain it, and
+    `name` names the one table that there then is.
+    """
+    stem = "" if source == "stdin" else PurePath(source).stem
+    notices: list[Note] = []
+    found = _found(source, stem, clean(re.sub("\r\n?", "\n", text)), notices)
+    if not found:
+        raise SatError(
+            f"{source}:1: There is no table in this. Give Markdown, CSV, a row on each line, "
+            "or JSON from Foundry or Datasworn."
+        )
+    names = unique_names(found, stem)
+    chosen = _chosen(source, names, only)
+    if name is not None:
+        names[_single(source, chosen, names)] = usable(name)
+    links = Links(found, names, stem)
+    drafts, problems = [], []
+    notices = [] if only else notices
+    for table, own in ((found[at], names[at]) for at in chosen):
+        table.items = [Item(i.line, i.spans, links.resolved(i.text, own)) for i in table.items]
+        sound = built(table)
+        if not own:
+            remedy = f"Give it one with {option('name')}, or put a heading above it"
+            problems.append((table.line, f"This table has no name. {remedy}"))
+        elif sound:
+            drafts.append(Draft(own, sound, table.line))
+        whose = f"Table {own}" if own else "The table"
+        problems += [(line, f"{whose}: {problem}") for line, problem in table.problems]
+        notices += [(line, f"{whose}: {notice}") for line, notice in table.notices]
+    if problems:
+        raise SatError("\n".join([*_told(source, problems), _way_out(drafts)]))
+    taken = {fold(draft.name) for draft in drafts}
+    absent = [own for own in links.named if fold(own) not in taken]
+    return Imported(drafts, _told(source, notices) + _absent(source, absent))
+
+
+def _found(source: str, stem: str, text: str, notices: list[Note]) -> list[Found]:
+    ending = PurePath(source).suffix.lower()
+    if ending in (".json", ".jsonl", ".ndjson") or re.match(_JSON, text):
+        return _in_json(source, text)
+    expected = ending in (".csv", ".tsv", ".tab", ".psv")
+    if not expected and re.search(_MARKDOWN, text):
+        from . import markdown
+
+        return markdown.tables_in(text, notices)
+    if (delimiter := delimited.delimiter_of(text, expected=expected)) or expected:
+        return delimited.tables_in(text, delimiter, stem)
+    return lines.tables_in(lines.numbered(text))
+
+
+def _in_json(source: str, text: str) -> list[Found]:
+    values = objects.values_in(source, text)
+    rows = values[0] if len(values) == 1 else None
+    if rows and isinstance(rows, list) and all(isinstance(row, str) for row in rows):
+        return [Found(1, [Item(1, [], from_markdown(clean(row))) for row in rows])]
+    return [
+        datasworn.table_of(data, parents) if data.objects("rows") else foundry.table_of(data)
+        for data, parents in objects.walk(values)
+    ]
+
+
+def _chosen(source: str, names: Sequence[str], only: str | None) -> list[int]:
+    chosen = [at for at, name in enumerate(names) if fold(only or "") in fold(name)]
+    if not chosen:
+        raise SatError(
+            f'{source} has no table with "{only}" in its name. '
+            f"Give {option('only')} part of one of these: {_some(names)}."
+        )
+    return chosen
+
+
+def _single(source: str, chosen: Sequence[int], names: Sequence[str]) -> int:
+    if len(chosen) > 1:
+        raise SatError(
+            f"{option('name')} names one table, but {source} has {len(chosen):,}: "
+            f"{_some([names[at] for at in chosen])}. Pick one with {option('only')}, "
+            f"or leave out {option('name')}."
+        )
+    return chosen[0]
+
+
+def _told(source: str, notes: Sequence[Note]) -> list[str]:
+    return [f"{source}:{line}: {words}." for line, words in sorted(set(notes))]
+
+
+def _way_out(sound: Sequence[Draft]) -> str:
+    advice = f"Nothing was imported. Mend this, or pick the sound tables with {option('only')}"
+    if not sound:
+        return "Nothing was imported."
+    return f"{advice}: {_some([draft.name for draft in sound])}."
+
+
+def _absent(source: str, names: Sequence[str]) -> list[str]:
+    notice = (
+        f"{source}: Rows roll on tables that are not in this import: {_some(names)}. "
+        "Each shows as its name in braces until the campaign has a table of that name."
+    )
+    return [notice] if names else []
+
+
+def _some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - 8:,} more"] if len(names) > 8 else []
+    return listing([*(name or "one without a name" for name in names[:8]), *more])

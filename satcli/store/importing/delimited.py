@@ -1,0 +1,76 @@
+"""CSV and its kind: cells parted by commas, semicolons, tabs or pipes."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise, starmap
+
+from ...model import fold
+from . import grid, lines
+from .found import Found, key_in, says_nothing
+from .grid import Cells
+from .markup import from_markdown
+
+_DELIMITERS = "\t|;,"
+_SAMPLE = 200
+
+
+def delimiter_of(text: str, *, expected: bool) -> str:
+    """What parts the cells. Unless cells are `expected`, the commas of prose are not taken."""
+    if declared := re.match(r"sep=([\t|;,])\n", text):
+        return declared[1]
+    best, most = "", (False, 0.0)
+    for delimiter in (delimiter for delimiter in _DELIMITERS if delimiter in text):
+        rows = list(islice((row for _, row in _rows(text, delimiter) if any(row)), _SAMPLE))
+        parted = [row for row in rows if len(row) > 1]
+        if not parted or 2 * len(parted) < len(rows):
+            continue
+        keys = sum(any(key_in(cell.strip()) for cell in row[:2]) for row in parted)
+        keyed = 2 * keys >= len(rows)
+        even = Counter(map(len, parted)).most_common(1)[0][1] / len(rows)
+        prose = delimiter in ",;" and f"{delimiter} " in text.lstrip().partition("\n")[0]
+        plausible = expected or keyed or (len(parted) == len(rows) > 1 and even == 1 and not prose)
+        score = (keyed, keys / len(rows) if keyed else even)
+        if plausible and score > most:
+            best, most = delimiter, score
+    return "" if not expected and best in ",;" and _is_list(text) else best
+
+
+def tables_in(text: str, delimiter: str, stem: str) -> list[Found]:
+    # The added line comes back as a row of its own unless an open quote swallows it.
+    text = re.sub(r"^sep=.(?=\n)", "", text) + "\nend"
+    rows = list(_rows(text, delimiter or "\x1f"))
+    last = rows.pop()
+    if last.cells != ["end"]:
+        problem = 'a cell here is too long, or lacks its closing ". Close it, or shorten it'
+        return [Found(last.line, problems=[(last.line, problem)])]
+    rows = [Cells(line, [from_markdown(cell) for cell in cells]) for line, cells in rows]
+    if any(sum(map(bool, row.cells)) > 1 for row in rows):
+        return grid.tables_in(rows)
+    column = [(row.line, cell) for row in rows for cell in row.cells if cell]
+    # A lone column's first cell is as likely a row as a heading.
+    if column and (says_nothing(first := fold(column[0][1])) or first in (fold(stem), "name")):
+        del column[0]
+    return lines.tables_in(column, str)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Cells]:
+    """They end with one that has no cells where `csv` gives up."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield Cells(line, cells)
+            line = reader.line_num + 1
+    except csv.Error:
+        yield Cells(line, [])
+
+
+def _is_list(text: str) -> bool:
+    """Whether the commas are in the keys, as in `1,2 rain` above `3,4 fog`."""
+    texts = [line.strip() for _, line in lines.numbered(text)[:_SAMPLE]]
+    keys = lines.keys_of(texts)
+    spans = sorted([span] for key in keys if key and key[1] for span in key[0])
+    return bool(spans) and all(keys[1:]) and all(starmap(lines.follows, pairwise(spans)))

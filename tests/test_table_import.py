@@ -67,6 +67,8 @@ SHAPES = [
     ("csv", 'Roll,Result\r\n"1,2,3",rain\r\n="4-5","fog"\r\n6.0,sun\r\n'),
     ("csv", "sky;;\r\n;;\r\nW6;Wetter;\r\n1-3;rain;\r\n\r\n4-5;fog;\r\n6;sun;\r\n;;\r\n"),
     ("csv", "sep=;\n1,2,3;rain\n4,5;fog\n6;sun"),
+    ("csv", "Min,Max,Result\n1,3,rain\n4,5,fog\n6,,sun"),
+    ("md", "d6\n---\n1-3) rain\n4-5) fog\n6) sun"),
     ("csv", "01-03|rain\n04-05|fog\n06|sun"),
     ("tsv", "d6\tSky\n1 to 3\train\n4-5\tfog\n6\tsun"),
     ("txt", "1-3. rain\n4-5) fog\n\n6: sun"),
@@ -96,6 +98,7 @@ def test_every_shape_gives_the_same_table_from_a_file_or_a_paste(ending, text):
         ("# sky\n1. rain\n2-3. fog\n4. sun", "1d4: 1=rain | 2-3=fog | 4=sun"),
         ("# sky\nrain\nfog", "1d2: 1=rain | 2=fog"),
         ("{d4} rats\n{beast}", "1d2: 1={d4} rats | 2={beast}"),
+        (pipes("d2|Result", "1|this | that", "2|b"), "1d2: 1=this | that | 2=b"),
         ("1,10\n2,50", "1d2: 1=10 | 2=50"),
         ("d66,x\n11-14,a\n15-22,b\n23-66,c", "d66: 11-14=a | 15-22=b | 23-66=c"),
         ("d66,x\n1-30,a\n31-66,b", "1d66: 1-30=a | 31-66=b"),
@@ -120,6 +123,8 @@ def test_six_by_six_is_d66():
 @pytest.mark.parametrize(
     ("text", "found"),
     [
+        ("Day;\n1;a\n;\nNight;\nd1;x\n1;b", {"Day": "1d1: 1=a", "Night": "1d1: 1=b"}),
+        ("# Sky\nDay:\n- a\n\nNight:\n- b", {"Sky Day": "1d1: 1=a", "Sky Night": "1d1: 1=b"}),
         ("Name,Job\nAda,cook\nBo,", {"Name": "1d2: 1=Ada | 2=Bo", "Job": "1d1: 1=cook"}),
         (
             "d2,Name,d1,Job\n1,Ada,1,cook\n2,Bo,,",
@@ -135,7 +140,7 @@ def test_six_by_six_is_d66():
         ),
     ],
 )
-def test_several_tables_without_headings(text, found):
+def test_several_tables_without_headings_of_their_own(text, found):
     assert tables(text) == found
 
 
@@ -287,6 +292,8 @@ def test_an_evident_slip_is_mended_with_a_notice(text, dice, notice):
         ("1. a\n2. b\n4. c", ":3: Table sky: it has a gap at 3"),
         ("1 a\n2 b\n4 c\n5 d", ":3: Table sky: it has a gap at 3"),
         ("# sky (d4)\n- a\n- b", ":3: Table sky: it has a gap at 3-4"),
+        ("# d4 sky\n1. a\n2. b", ":3: Table sky: it has a gap at 3-4"),
+        ("d4,x\n1-3,a", ":2: Table sky: it has a gap at 4"),
         ("1,a\n2,b\n2,c", ":3: Table sky: its rows overlap at 2"),
         ("d6,x\n1-4,a\n4+,b", ":3: Table sky: its rows overlap at 4"),
         ("1-5,a\n6+,b", ":1: Table sky: The dice cannot be told"),

@@ -16,7 +16,7 @@ from .markup import clean, from_markdown
 from .mending import built
 
 _JSON = r'\s*+(?:(?:\[\s*+)*+\{\s*+(?:"[^"\n]*"\s*:|\}\s*\Z)|\[\s*"[^"\n]*"\s*[],])'
-_MARKDOWN = r"(?m)^(?:#{1,6} +\S|[ >]*+(?=[-:| ]*\|)[:| ]*+-[-:| ]*$|={3,}$)|\A---\n"
+_MARKDOWN = r"(?m)^(?:#{1,6} +\S|[ >]*+(?=[-:| ]*\|)[:| ]*+-[-:| ]*$|[-=]{3,}$)"
 
 
 class Draft(NamedTuple):

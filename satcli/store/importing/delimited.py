@@ -15,6 +15,7 @@ from .markup import from_markdown
 
 _DELIMITERS = "\t|;,"
 _SAMPLE = 200
+_BOUNDS = {("min", "max"), ("from", "to"), ("low", "high")}
 
 
 def delimiter_of(text: str, *, expected: bool) -> str:
@@ -48,12 +49,37 @@ def tables_in(text: str, delimiter: str, stem: str) -> list[Found]:
         return [Found(last.line, problems=[(last.line, problem)])]
     rows = [Cells(line, [from_markdown(cell) for cell in cells]) for line, cells in rows]
     if any(sum(map(bool, row.cells)) > 1 for row in rows):
-        return grid.tables_in(rows)
+        return [table for own in _stacked(rows) for table in grid.tables_in(_ranged(own))]
     column = [(row.line, cell) for row in rows for cell in row.cells if cell]
     # A lone column's first cell is as likely a row as a heading.
     if column and (says_nothing(first := fold(column[0][1])) or first in (fold(stem), "name")):
         del column[0]
     return lines.tables_in(column, str)
+
+
+def _stacked(rows: list[Cells]) -> list[list[Cells]]:
+    """Part a sheet where an empty row and a title follow a row with a key."""
+    stacks: list[list[Cells]] = [[]]
+    after_key = after_space = False
+    for row in rows:
+        if any(row.cells):
+            if after_key and after_space and grid.is_title([*row.cells, ""]):
+                stacks.append([])
+            stacks[-1].append(row)
+            after_key = bool(key_in(row.cells[0]))
+        after_space = not any(row.cells)
+    return stacks
+
+
+def _ranged(rows: list[Cells]) -> list[Cells]:
+    """Make one column of keys out of two that are headed Min and Max, or the like."""
+    heads = (at for at, row in enumerate(rows[:3]) if tuple(map(fold, row.cells[:2])) in _BOUNDS)
+    if (head := next(heads, None)) is None:
+        return rows
+    keyed = [
+        Cells(line, ["-".join(filter(None, cells[:2])), *cells[2:]]) for line, cells in rows[head:]
+    ]
+    return rows[:head] + keyed
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Cells]:

@@ -41,7 +41,8 @@ class Found:
         """Take a name, and any dice, from a title such as `Table: Weather (d6)`."""
         name, dice = split_title(title)
         self.name = self.name or name
-        if dice and f"({dice})" in title:
+        # "2d4 Wolves" counts wolves, where "d6 Wolves" and "Wolves (2d4)" name the table's dice.
+        if dice and (f"({dice})" in title or not dice[0].isdigit()):
             self.dice = self.dice or dice
         elif dice:
             self.hints.append(dice)

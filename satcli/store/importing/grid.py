@@ -32,7 +32,7 @@ def tables_in(rows: Sequence[Cells]) -> list[Found]:
     cells = zip(*columns, strict=True)
     rows = [Cells(row.line, own) for row, own in zip(rows, cells, strict=True)]
     titles = []
-    while len(rows) > 1 and _is_title(rows[0].cells):
+    while len(rows) > 1 and is_title(rows[0].cells):
         titles.append(labels(rows.pop(0).cells[0]))
     tables = _across(rows) or _down(rows) or _columns(rows)
     for table in tables:
@@ -57,7 +57,7 @@ def joined(headings: Sequence[str], cells: Sequence[str]) -> str:
     return "; ".join(parts)
 
 
-def _is_title(cells: Sequence[str]) -> bool:
+def is_title(cells: Sequence[str]) -> bool:
     return len(cells) > 1 and not any(cells[1:]) and not key_in(cells[0])
 
 

@@ -16,6 +16,7 @@ from .lines import Line
 from .markup import from_markdown, labels
 
 _FRONT_MATTER = r"\A---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
+_CAPTION = r"(\*\*|__)[^*_]{1,60}\1:?|Table\b[^.]{1,60}"
 _BLOCK_ID = r"\^([\w-]+)"
 
 
@@ -123,7 +124,13 @@ class _Document:
                 line, cells = _line(token), []
             # A line that follows a table with no empty one between is not one of its rows.
             elif token.type == "tr_close" and "|" in self._source[line - 1]:
-                yield Cells(line, cells)
+                yield Cells(line, self._with_surplus(cells, self._source[line - 1]))
+
+    def _with_surplus(self, cells: list[str], source: str) -> list[str]:
+        """Markdown drops the cells that have no heading, though a stray pipe made them of text."""
+        surplus = re.split(r"(?<!\\)\|", source.lstrip("> \t").removeprefix("|"))[len(cells) :]
+        texts = [self._plain(cell) for cell in surplus if cell.strip()]
+        return [*cells[:-1], " | ".join([cells[-1], *texts])] if texts else cells
 
     def _list(self, block: Sequence[Token]) -> None:
         items: list[tuple[int, str, list[str]]] = []
@@ -161,10 +168,11 @@ class _Document:
             self._last[0].items += tables[0].items
             self._last[0].problems += tables[0].problems
             return
-        is_caption = re.fullmatch(r"(\*\*|__)[^*_]{1,60}\1:?|Table\b[^.]{1,60}", self._before)
         for table in tables:
-            if is_caption:
+            if re.fullmatch(_CAPTION, self._before):
                 table.entitle(before)
+            elif re.fullmatch(r"(\S+ )?\S+:", before):
+                table.column = before.removesuffix(":")
             table.hints += re.findall(DICE, before)[:3]
             table.ids += self._block_ids(table)
         (section.bullets if bulleted else section.tables).extend(tables)

@@ -52,7 +52,7 @@ def from_markdown(text: str, env: dict[str, Any] | None = None) -> str:
 
 
 def from_html(text: str) -> str:
-    if len(text) <= _LONGEST:
+    if len(text) <= _LONGEST and _MARKUP.search(text):
         # Python refuses to read a number of thousands of digits.
         text = html.unescape(re.sub("&#[0-9]{10,}", "", _without_tags(text)))
         text = _commands(clean(text))

@@ -1,0 +1,102 @@
+"""CSV and its kind: cells parted by commas, semicolons, tabs or pipes."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise, starmap
+
+from ...model import fold
+from . import grid, lines
+from .found import Found, key_in, says_nothing
+from .grid import Cells
+from .markup import from_markdown
+
+_DELIMITERS = "\t|;,"
+_SAMPLE = 200
+_BOUNDS = {("min", "max"), ("from", "to"), ("low", "high")}
+
+
+def delimiter_of(text: str, *, expected: bool) -> str:
+    """What parts the cells. Unless cells are `expected`, the commas of prose are not taken."""
+    if declared := re.match(r"sep=([\t|;,])\n", text):
+        return declared[1]
+    best, most = "", (False, 0.0)
+    for delimiter in (delimiter for delimiter in _DELIMITERS if delimiter in text):
+        rows = list(islice((row for _, row in _rows(text, delimiter) if any(row)), _SAMPLE))
+        parted = [row for row in rows if len(row) > 1]
+        if not parted or 2 * len(parted) < len(rows):
+            continue
+        keys = sum(any(key_in(cell.strip()) for cell in row[:2]) for row in parted)
+        keyed = 2 * keys >= len(rows)
+        even = Counter(map(len, parted)).most_common(1)[0][1] / len(rows)
+        prose = delimiter in ",;" and f"{delimiter} " in text.lstrip().partition("\n")[0]
+        plausible = expected or keyed or (len(parted) == len(rows) > 1 and even == 1 and not prose)
+        score = (keyed, keys / len(rows) if keyed else even)
+        if plausible and score > most:
+            best, most = delimiter, score
+    return "" if not expected and best in ",;" and _is_list(text) else best
+
+
+def tables_in(text: str, delimiter: str, stem: str) -> list[Found]:
+    # The added line comes back as a row of its own unless an open quote swallows it.
+    text = re.sub(r"^sep=.(?=\n)", "", text) + "\nend"
+    rows = list(_rows(text, delimiter or "\x1f"))
+    last = rows.pop()
+    if last.cells != ["end"]:
+        problem = 'a cell here is too long, or lacks its closing ". Close it, or shorten it'
+        return [Found(last.line, problems=[(last.line, problem)])]
+    rows = [Cells(line, [from_markdown(cell) for cell in cells]) for line, cells in rows]
+    if any(sum(map(bool, row.cells)) > 1 for row in rows):
+        return [table for own in _stacked(rows) for table in grid.tables_in(_ranged(own))]
+    column = [(row.line, cell) for row in rows for cell in row.cells if cell]
+    # A lone column's first cell is as likely a row as a heading.
+    if column and (says_nothing(first := fold(column[0][1])) or first in (fold(stem), "name")):
+        del column[0]
+    return lines.tables_in(column, str)
+
+
+def _stacked(rows: list[Cells]) -> list[list[Cells]]:
+    """Part a sheet where an empty row and a title follow a row with a key."""
+    stacks: list[list[Cells]] = [[]]
+    after_key = after_space = False
+    for row in rows:
+        if any(row.cells):
+            if after_key and after_space and grid.is_title([*row.cells, ""]):
+                stacks.append([])
+            stacks[-1].append(row)
+            after_key = bool(key_in(row.cells[0]))
+        after_space = not any(row.cells)
+    return stacks
+
+
+def _ranged(rows: list[Cells]) -> list[Cells]:
+    """Make one column of keys out of two that are headed Min and Max, or the like."""
+    heads = (at for at, row in enumerate(rows[:3]) if tuple(map(fold, row.cells[:2])) in _BOUNDS)
+    if (head := next(heads, None)) is None:
+        return rows
+    keyed = [
+        Cells(line, ["-".join(filter(None, cells[:2])), *cells[2:]]) for line, cells in rows[head:]
+    ]
+    return rows[:head] + keyed
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Cells]:
+    """They end with one that has no cells where `csv` gives up."""
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield Cells(line, cells)
+            line = reader.line_num + 1
+    except csv.Error:
+        yield Cells(line, [])
+
+
+def _is_list(text: str) -> bool:
+    """Whether the commas are in the keys, as in `1,2 rain` above `3,4 fog`."""
+    texts = [line.strip() for _, line in lines.numbered(text)[:_SAMPLE]]
+    keys = lines.keys_of(texts)
+    spans = sorted([span] for key in keys if key and key[1] for span in key[0])
+    return bool(spans) and all(keys[1:]) and all(starmap(lines.follows, pairwise(spans)))

@@ -28,8 +28,8 @@ def test_the_party_rolls_as_each_would_alone_in_one_batch(table):
 def test_those_named_roll_in_that_order_with_a_row_each(table, names):
     rows = table.sat(f"roll {names} -d hard --dice 65").splitlines()
     assert [row.split()[:3] for row in rows[1:3]] == [
-        ["Tobin", "[6]", "Won:"],
-        ["Oskar", "[5]", "Won:"],
+        ["Tobin", "[6]", "Won"],
+        ["Oskar", "[5]", "Won"],
     ]
     first, second = table.objects(f"roll {names} wis --open")
     assert first["seed"] != second["seed"]

@@ -1,4 +1,4 @@
-"""The odds of open and comparative rolls, tasks, duels and parties, against every way they can go."""
+"""The odds of the other rolls, of tasks and of parties, against every way that they can go."""
 
 from collections import Counter
 from fractions import Fraction

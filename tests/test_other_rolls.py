@@ -135,7 +135,7 @@ def test_the_other_sides_excess_cannot_change_once_it_is_used(table):
 def test_statistics_count_the_partys_side_whoever_rolled(table):
     table.sat("roll oskar vol --vs magena --dice 1111155111")
     table.sat("roll magena vol --open --dice 66666")
-    total, magena = table.objects("stats")
+    total, magena, _ = table.objects("stats")
     for part in (total, magena):
         assert (part["rolls"], part["won"], part["lost"]) == (2, 1, 0)
         assert (part["real"]["faces"], part["real"]["rolls"]) == ([3, 0, 0, 0, 2, 5], 1)

@@ -51,7 +51,8 @@ def test_dice_and_points_add_up_after_any_evening(empty, seed):
     spent = sum(r.get("spent", 0) + len(r.get("helpers", ())) for r in records)
     assert put_in == bowl["dice"] + sum(bowl["held"].values()) + spent
 
-    earned = sum(r["points"] if r["kind"] == "risk" else r.get("granted", 0) for r in records)
+    sides = [*records, *(r["against"] for r in records if r["kind"] == "versus")]
+    earned = sum(side.get("granted", side.get("points", 0)) for side in sides)
     placed = sum(5 * s["level"] + s["points"] for sheet in sheets for s in sheet["skills"].values())
     assert earned + 5 * len(sheets) == placed + sum(sheet["unspent_points"] for sheet in sheets)
     empty.sat("verify --strict")
@@ -70,5 +71,6 @@ def test_any_evening_verifies_and_can_be_shown(empty, seed):
     assert len(re.findall(r"^\*\*\w+\*\* (tries|faces|rolls)", empty.sat("export"), re.M)) == len(
         rolls
     )
-    assert re.search(rf"Rolls +{len(rolls)} ", empty.sat("stats"))
+    opposing = sum(roll["kind"] == "versus" for roll in rolls)
+    assert re.search(rf"Rolls +{len(rolls) + opposing} ", empty.sat("stats"))
     assert f"Bowl: {empty.json('bowl')['dice']} reward" in empty.sat("status")

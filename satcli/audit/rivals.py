@@ -55,8 +55,8 @@ def carried_amiss(state: State, ours: Branch, theirs: Branch, merged: Branch) ->
     for uses, other in ((our_uses, theirs), (their_uses, ours)):
         for (place, source), (_, roll) in uses.items():
             if standing.get(source) == [] and roll not in other.ids and roll not in out:
-                what = what_is(state, place)
-                yield f"One side undid {source}, and the other carried or spent {what} from it in {roll}."
+                used = f"carried or spent {what_is(state, place)} from it in {roll}"
+                yield f"One side undid {source}, and the other {used}."
 
 
 def added_twice(ours: Branch, theirs: Branch) -> list[tuple[str, Values, Values]]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from ...model import Entry, State, counted
+from ...model.entries import PoolRoll, VersusEntry
 from .. import story
 from ..tasks import ending
-from ..telling import dotted
+from ..telling import Telling, dotted
 from .follow_ups import follow_ups
-from .lines import Block, Cell, Grid, item, line, notice, plain, quiet, strong
-from .rolls import cell, outcome_span
+from .lines import Block, Cell, Grid, Span, item, line, notice, plain, quiet, ruled, strong
+from .rolls import cell
 from .tasks import task_line
 
 
@@ -26,7 +27,7 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
         dice = "  vs ".join(
             " ".join(cell(*die).text.rstrip().ljust(3) for die in side) for side in sides
         )
-        rows.append([strong(name), *told.terms[:-1], dice, outcome_span(told), quiet(roll.id)])
+        rows.append([strong(name), *told.terms[:-1], dice, _result(roll, told), quiet(roll.id)])
         notes += [item(quiet(f"{name}: with {', '.join(told.aids)}"))] if told.aids else []
         said += [
             f"{name}: {words}" for words in told.aftermath if words not in ending(state, told.task)
@@ -42,3 +43,12 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
         *(item(notice(words)) for words in said),
         *follows.values(),
     ]
+
+
+def _result(roll: Entry, told: Telling) -> Span:
+    """The heading has what was needed, so a row has room for a long name."""
+    if not told.verdict:
+        return strong(told.score)
+    score = f": {roll.successes}" if isinstance(roll, PoolRoll) else ""
+    score += f" to {roll.against.successes}" if isinstance(roll, VersusEntry) else ""
+    return ruled(told.verdict.said + score, told.verdict.key)

@@ -155,15 +155,11 @@ def _row(faces: Sequence[int]) -> str:
     return " ".join(map(str, faces))
 
 
-def outcome_span(told: Telling) -> Span:
-    verdict = told.verdict
-    return ruled(f"{verdict.said}: {told.score}", verdict.key) if verdict else strong(told.score)
-
-
 def _outcome(roll: Roll, told: Telling) -> Line:
     if isinstance(roll, DiceEntry | TableEntry) and not told.verdict:
         label = f"{roll.total}: " if isinstance(roll, TableEntry) else "Total: "
         return line(label, strong(told.score), aside=roll.id)
-    said = outcome_span(told)
+    verdict = told.verdict
+    said = ruled(f"{verdict.said}: {told.score}", verdict.key) if verdict else strong(told.score)
     pictured = roll.dice if isinstance(roll, GameRoll) and len(roll.dice) <= _MOST_PICTURED else ()
     return Line([said], picture=" ".join(_FACES[face - 1] for face in pictured), aside=roll.id)

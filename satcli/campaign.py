@@ -1,13 +1,13 @@
 """A campaign, for Python programs and for the command line: every operation, once."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from .errors import SatError, UsageError
+from .errors import SatError, UsageError, option
 from .model import Record, Roll, RollRequest, Scene, Sheet, State
 from .model import options as o
 from .model.request import as_list
@@ -16,26 +16,29 @@ from .model.shapes import TEXT
 from .model.slots import BOWL
 from .play import (
     bowl,
-    dice,
     favours,
     gear,
     lore,
     notes,
+    npcs,
     rolling,
     scenes,
     sessions,
     setbacks,
     sheets,
     skills,
-    tables,
     tasks,
 )
-from .rules.notation import parse
+from .rules.house import HouseRules
+from .rules.notation import is_format_1, parse, parse_stored
 from .rules.odds import Odds
 from .rules.progression import Skill
+from .rules.tables import Table, from_rows
 from .rules.tasks import Task
 from .store import disk, find
 from .store.journal import Action, Journal, new_campaign, new_id, new_seed
+from .store.toml.problems import decoded
+from .store.toml.tables import as_toml
 
 __all__ = ["Campaign", "Odds", "Record", "SatError", "Sheet", "Skill", "open_campaign"]
 
@@ -45,6 +48,7 @@ if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where 
     from .audit.stats import Stats
     from .audit.verify import Report
     from .play.odds import GroupOdds
+    from .store.importing import Import
 
 
 def open_campaign(path: str | os.PathLike[str] | None = None) -> "Campaign":
@@ -95,6 +99,11 @@ class Campaign:
     def scene(self) -> Scene:
         return self._journal.state().scene
 
+    @property
+    def rules(self) -> HouseRules:
+        """The house rules, with the default for each that the campaign does not set."""
+        return self._journal.state().rules
+
     def sheets(self, *, gm: bool = False) -> list[Sheet]:
         """Every character and NPC, retired or not. What is secret needs `gm`, here and below."""
         return self._seen(gm).sheets()
@@ -107,8 +116,18 @@ class Campaign:
         return self._record(lambda state, _: sheets.add(state, name, options))
 
     def add_npc(self, name: str, **sheet: Unpack[o.NpcOptions]) -> Record:
-        options = {**o.given(sheet, o.NpcOptions), "npc": True}
-        return self._record(lambda state, _: sheets.add(state, name, options))
+        """An attribute may be dice, as in `pwr="1d3-1"`."""
+        options = o.given(sheet, o.NpcOptions)
+        request, seed = RollRequest((), {"seed": options.pop("seed", None)}), new_seed()
+        return self._record(lambda state, _: npcs.add(state, name, options, request, seed))
+
+    def add_npcs(self, name: str | None = None, **crowd: Unpack[o.CrowdOptions]) -> list[Record]:
+        """Several as one batch: with names from a table, or else numbered."""
+        options = o.given(crowd, o.CrowdOptions)
+        request = RollRequest((), {key: options.pop(key, None) for key in ("seed", "count")})
+        actions = npcs.crowd(name, options.pop("name_from", None), options, request, new_seed)
+        with self.transaction():
+            return list(map(self._record, actions))
 
     def edit_character(
         self, who: str, *, drop: o.Several | None = None, **sheet: Unpack[o.EditOptions]
@@ -136,6 +155,8 @@ class Campaign:
     def roll(self, *words: str, **options: Unpack[o.RollOptions]) -> Record:
         """Roll as `sat roll` does: `roll("magena", "fin", risk=3)`, `roll("2d6+1")`."""
         request, seed = RollRequest(words, options), new_seed()
+        if request.count or request.unique:
+            raise UsageError("This makes one roll. For several, use roll_many.")
         return self._record(lambda s, _: rolling.prepared(s, request).rolled(s, request, seed))
 
     def roll_group(
@@ -150,9 +171,19 @@ class Campaign:
             games = group.prepare(state, _rollers(who), request)
             return self._record_thrown(group.thrown(state, games, new_seed))
 
+    def roll_many(self, *words: str, **options: Unpack[o.ManyOptions]) -> list[Record]:
+        """Plain dice or a table, `count` times or as in `"6x4d6kh3"`, saved as one batch."""
+        from .play import group
+
+        request = RollRequest(words, options)
+        with self.transaction():
+            state = self._journal.state()
+            return self._record_thrown(
+                group.thrown(state, group.repeated(state, request), new_seed)
+            )
+
     def roll_table(self, name: str, **options: Unpack[o.NewRollOptions]) -> Record:
-        request, seed = RollRequest((), options), new_seed()
-        return self._record(lambda s, _: tables.prepared(s, name, request).rolled(s, request, seed))
+        return self.roll(table=name, **options)
 
     def amend(self, id: str | None = None, **options: Unpack[o.AmendOptions]) -> Record:
         """Play a roll again with the same dice and corrected inputs: by default the last."""
@@ -166,8 +197,8 @@ class Campaign:
         from .play.odds import task_odds
 
         game = rolling.prepared(self._seen(gm), RollRequest(words, options))
-        if isinstance(game, dice.DiceGame):
-            raise UsageError("Plain dice are neither won nor lost. Use dice_odds.")
+        if not isinstance(game, rolling.AnyContest):
+            raise UsageError("Plain dice and tables follow neither game. Use dice_odds.")
         game.check_aimed()
         return task_odds([game]) or game.odds()
 
@@ -184,7 +215,9 @@ class Campaign:
         """The chance of each total of plain dice, lowest first."""
         from .rules.plain_odds import total_odds
 
-        return total_odds(parse(TEXT.checked("The notation", notation)))
+        text = TEXT.checked("The notation", notation)
+        # Dice that can never count are refused as a roll, but their odds are plain enough.
+        return total_odds(parse_stored(text) if is_format_1(text) else parse(text))
 
     def spend_excess(
         self, who: str, count: int | None = None, **how: Unpack[o.RecordOptions]
@@ -218,7 +251,7 @@ class Campaign:
     def bowl_remove(self, count: int = 1, *, note: str = "") -> Record:
         return self._record(lambda state, _: bowl.remove(state, count, note))
 
-    def bowl_give(self, who: str, *, by: str, note: str = "") -> Record:
+    def bowl_give(self, who: str, *, by: str | None = None, note: str = "") -> Record:
         return self._record(lambda state, _: bowl.give(state, who, by, note))
 
     def add_setback(
@@ -249,6 +282,75 @@ class Campaign:
 
     def clear_scene(self) -> Record:
         return self._record(lambda state, _: scenes.clear(state))
+
+    def add_scene(
+        self,
+        name: str,
+        situation: str | None = None,
+        *,
+        replace: bool = False,
+        **parts: Unpack[o.SceneOptions],
+    ) -> Record:
+        """Prepare a scene, for `start_scene`."""
+        from .play import prep
+
+        source = prep.scene_source(name, situation, o.given(parts, o.SceneOptions))
+        return self._record(lambda state, _: prep.add(state.scenes, {name: source}, replace))
+
+    def remove_scene(self, name: str) -> Record:
+        return self._remove_prep("scenes", name)
+
+    def add_table(
+        self, name: str, rows: o.Several, *, dice: str = "", replace: bool = False
+    ) -> Record:
+        """The rows are plain texts, or all keyed as `"1-3=rain"`."""
+        texts = [TEXT.checked("A row", row) for row in as_list(rows)]
+        table = from_rows(texts, TEXT.checked("The dice", dice))
+        return self._record(_adding_tables({name: table}, replace))
+
+    def import_tables(
+        self,
+        source: str | os.PathLike[str],
+        *,
+        text: str | None = None,
+        **how: Unpack[o.ImportOptions],
+    ) -> "Import":
+        """Take the tables of a Markdown, CSV, JSON or plain file. `text` stands in for its text."""
+        from .store.importing import Import, read_tables
+
+        options, source = o.given(how, o.ImportOptions), os.fspath(source)
+        if text is None:
+            text = decoded(source, disk.read(Path(os.path.expanduser(source))))[0]
+        name, only = (
+            TEXT.checked(option(k), options[k]) if k in options else None for k in ("name", "only")
+        )
+        drafts, notices = read_tables(source, text, name=name, only=only)
+        tables, dry_run = (
+            {draft.name: draft.table for draft in drafts},
+            bool(options.get("dry_run")),
+        )
+        action = _adding_tables(tables, bool(options.get("replace")))
+        if dry_run:
+            action(*self._journal.read())
+        return Import(tables, notices, None if dry_run else self._record(action))
+
+    def remove_table(self, name: str) -> Record:
+        return self._remove_prep("tables", name)
+
+    def tables(self) -> dict[str, Table]:
+        return dict(self._journal.state().tables)
+
+    def add_macro(self, name: str, words: o.Several, *, replace: bool = False) -> Record:
+        """The words are the arguments of `sat roll`, as one text or a list."""
+        from .play import prep
+
+        return self._record(lambda state, _: prep.add_macro(state, name, words, replace))
+
+    def remove_macro(self, name: str) -> Record:
+        return self._remove_prep("macros", name)
+
+    def macros(self) -> dict[str, str]:
+        return dict(self._journal.state().macros)
 
     def start_session(self, title: str = "") -> Record:
         return self._record(lambda state, _: sessions.start(state, new_id(), title))
@@ -368,6 +470,11 @@ class Campaign:
     def _record(self, action: Action) -> Record:
         return Record(self._journal.record(action))
 
+    def _remove_prep(self, section: str, name: str) -> Record:
+        from .play import prep
+
+        return self._record(lambda state, _: prep.remove(state, state.prepared[section], name))
+
     def _record_thrown(self, rolls: Sequence[Roll]) -> list[Record]:
         """Rolls that were made together, inside a transaction."""
         from .play.group import settled
@@ -376,6 +483,13 @@ class Campaign:
             return self._record(lambda state, _: settled(state, roll, roll is rolls[0]))
 
         return list(map(record, rolls))
+
+
+def _adding_tables(tables: Mapping[str, Table], replace: bool) -> Action:
+    from .play import prep
+
+    sources = {name: as_toml(table) for name, table in tables.items()}
+    return lambda state, _: prep.add(state.tables, sources, replace)
 
 
 def _rollers(who: o.Several | None) -> list[str] | None:

@@ -113,7 +113,11 @@ class ShellCampaign(Campaign):
         from .play.odds import chances
 
         game = rolling.prepared(self._seen(gm), RollRequest(words, options))
-        return game.roll.notation if isinstance(game, dice.DiceGame) else chances(game)
+        if isinstance(game, rolling.AnyContest):
+            return chances(game)
+        if isinstance(game, dice.DiceGame):
+            return game.roll.notation
+        return str(self.state.tables[game.roll.table].notation)
 
     def replay(self, word: str | None, gm: bool) -> tuple[Roll, list[str]]:
         """A roll, and how it fails to follow from its inputs."""

@@ -27,7 +27,9 @@ def test_the_public_names():
         *("add_setback", "clear_setback", "waive_setback", "add_npc", "away", "show", "recap"),
         *("add_gear", "drop_gear", "give_gear", "add_favour", "settle_favour", "hide", "reveal"),
         *("add_lore", "set_lore", "remove_lore", "lore", "roll_group", "group_odds"),
-        *("add_task", "tick_task", "close_task", "tasks", "spend_excess"),
+        *("add_task", "tick_task", "close_task", "tasks", "spend_excess", "rules", "roll_many"),
+        *("add_table", "remove_table", "import_tables", "tables", "add_scene", "remove_scene"),
+        *("add_macro", "remove_macro", "macros", "add_npcs"),
     }
 
 

@@ -33,9 +33,13 @@ def offered(table, line):
     [
         ("sat ro", ["roll"]),
         ("sat bowl g", ["give"]),
-        ("sat roll ", ["magena", "tobin", "sneak"]),
+        ("sat roll ", ["magena", "tobin", "sneak", "weather"]),
+        ("sat to", ["tobin"]),
+        ("sat tobin pwr 3 ", ["climbing"]),
+        ("sat table w", ["weather"]),
+        ("sat help bowl g", ["give"]),
         ("sat roll Ma", ["Magena"]),
-        ("sat roll magena ", ["pwr", "vol", "fin", "wis"]),
+        ("sat roll magena s", ["severe", "stubborn"]),
         ("sat roll tobin pwr -s ", ["climbing"]),
         ("sat roll magena -u ", ["stubborn", "goblin-foreman"]),
         ("sat advance tobin ", ["climbing"]),
@@ -73,4 +77,4 @@ def test_tab_in_a_shell(prepared, shell, options, set_up):
 def test_fish(prepared):
     script = f"_SAT_COMPLETE=source_fish sat | source; complete -C {shlex.quote('sat roll ')}"
     done = subprocess.run([program("fish"), "-c", script], cwd=prepared.folder, capture_output=True)
-    assert sorted(done.stdout.decode().split()) == ["magena", "sneak", "tobin"]
+    assert sorted(done.stdout.decode().split()) == ["magena", "sneak", "tobin", "weather"]

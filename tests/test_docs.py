@@ -17,8 +17,9 @@ import satcli
 from satcli.cli import registry
 
 README = (CHECKOUT / "README.md").read_text("utf-8")
-SCENERY = "[scenes.gate]\nrisk = 2\n[tables]\nweather = ['rain']"
+SCENERY = "[scenes.gate]\nrisk = 2\n[tables]\nweather = ['rain']\nnames = ['Ann', 'Bob']"
 NEEDS = {
+    "macro remove": ["macro add sneak 2d6"],
     "excess": ["roll magena fin -r 1 --final 55511"],
     "task tick": ["task add bridge --needs 8"],
     "task close": ["task add bridge --needs 8"],
@@ -74,6 +75,7 @@ def test_every_help_has_examples_that_work(table, tmp_path_factory, path):
     ):
         table.sat(line)
     (table.folder / "prep.sat").write_text("roll d6")
+    (table.folder / "tables.md").write_text("# Loot\n- gold\n- a map\n")
     table.git("init -q")
     for example in examples:
         copy = Table(tmp_path_factory.mktemp("example"))

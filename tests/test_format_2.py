@@ -11,6 +11,8 @@ def test_all_that_format_1_has_leaves_it_alone(table):
         "roll magena fin -r 3 --secret",
         "note a --who tobin",
         "roll --party -d 4 --want in",
+        "roll 3x1d66 # thrice",
+        "roll d20+5 adv",
         "setback add tobin lost",
         "undo",
     ):
@@ -31,6 +33,7 @@ def test_all_that_format_1_has_leaves_it_alone(table):
         *("gear add tobin rope", "favour add tobin --from Mayor", "lore add Docks"),
         *("setback add tobin cursed --secret", "hide ID"),
         *("roll tobin fin --open", "roll tobin fin --vs magena", "task add wall --needs 2"),
+        *("roll 4d6dl1", "roll d66", "roll 2d6 vs 7", "table add loot gold"),
     ],
 )
 def test_the_first_new_thing_raises_the_format_and_says_so_once(table, line):

@@ -4,7 +4,7 @@ import pytest
 
 from satcli.errors import SatError
 from satcli.model import fold
-from satcli.rules.generating import Hit, generate, regenerate
+from satcli.rules.generating import Landing, generate, regenerate
 from satcli.rules.plain import play_notation
 from satcli.rules.stream import Faces
 from satcli.rules.tables import from_rows
@@ -33,9 +33,9 @@ def test_braces_are_filled_from_the_left_and_depth_first():
     made = rolled(tables, [2, 1, 3, 4, 2])
     assert (made.text, made.result.total, made.row.span) == ("7 rats and 2 {gp} {}", 2, "2")
     assert made.hits[1:] == (
-        Hit("Beast", "1d2", 1, "1", "{2d6} rats"),
-        Hit("", "2d6", 7, "", "2d6"),
-        Hit("", "1d4", 2, "", "d4"),
+        Landing("Beast", "1d2", 1, "1", "{2d6} rats"),
+        Landing("", "2d6", 7, "", "2d6"),
+        Landing("", "1d4", 2, "", "d4"),
     )
 
 

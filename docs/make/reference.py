@@ -62,6 +62,8 @@ def keys() -> str:
         "Each of a roll's `helpers`": described(entries.Helper),
         "A roll's `choices`: lists of places, counted from 1": described(entries.Choices),
         "An obstacle roll's `reward_table`": described(entries.Hit),
+        "Each of the `hits` on tables": entries.LANDING,
+        "Each of the `edits` of prep, or of its undoing": entries.EDIT,
         "Hiding and revealing: `hide`, `reveal`": described(entries.BaseTurn),
     }
     return "\n".join(

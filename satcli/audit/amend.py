@@ -12,7 +12,7 @@ def amend(state: State, history: History, word: str | None, request: RollRequest
         call = example("sat amend -s climbing", 'amend(skill="climbing")')
         raise UsageError(f"Say what to correct, as in: {call}")
     lookback = Lookback(state, history)
-    old = lookback.roll(word, gm=True)
+    old = lookback.roll(word, gm=True, prep=False)
     if old.fate:
         raise already_out(lookback, old)
     if not old.real_dice and request.faces is not None:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..errors import option
 from ..model import State, fold, listing
-from ..model.entries import KINDS, Contest, Entry, Roll, VersusEntry
+from ..model.entries import KINDS, Contest, DiceEntry, Entry, Roll, VersusEntry
 from ..model.history import History, Lookback
 from ..model.options import Filters
 from ..model.record import entry_fields
@@ -21,13 +21,14 @@ _SINCE = Moment("a date such as 2026-12-25, or a time such as 2026-12-25T20:00")
 def select(state: State, history: History, filters: Filters) -> list[Entry]:
     """The entries that pass the filters, oldest first."""
     tests: list[Callable[[Entry], bool]] = []
-    gm = bool(filters.get("gm"))
+    gm, asks_for_prep = bool(filters.get("gm")), False
     if "who" in filters:
         who = seen_by(state, gm).character(filters["who"]).key
         tests.append(lambda entry: who in entry.involved)
     if "kind" in filters:
         kinds = _kinds(state, history, filters["kind"])
         tests.append(lambda entry: entry.kind in kinds)
+        asks_for_prep = len(kinds) == 1
     if "session" in filters:
         session = sessions.numbered(state, history, filters["session"]).id
         homes = sessions.of_amendments(state, history)
@@ -41,13 +42,15 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
         text = fold(TEXT.checked(option("grep"), filters["grep"]))
         tests.append(lambda entry: any(text in fold(own) for own in _texts(state, entry)))
     last = COUNT.checked("The number of records", filters["last"]) if "last" in filters else None
-    visible = Lookback(state, history).visible(gm)
+    visible = Lookback(state, history).visible(gm, prep=asks_for_prep)
     passing = (entry for entry in visible if all(test(entry) for test in tests))
     return list(islice(passing, last))[::-1]
 
 
 def outcome(entry: Entry) -> bool | None:
     """Whether a record is of a roll that was won or lost, and which."""
+    if isinstance(entry, DiceEntry):
+        return entry.won if entry.is_tested else None
     undecided = isinstance(entry, VersusEntry) and entry.tied
     return entry.won if isinstance(entry, Contest) and not (entry.void or undecided) else None
 

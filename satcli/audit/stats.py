@@ -50,7 +50,7 @@ class Tally:
 
     def add(self, entry: Entry, only: str = "", npcs: Container[str] = ()) -> None:
         """Count the party's part in an entry, or with `only`, that character's."""
-        if not entry.counts:
+        if not entry.counts or entry.is_prep:
             return
         who = entry.who
         if isinstance(entry, VersusEntry):

@@ -12,6 +12,7 @@ from ..model.shapes import TEXT
 from ..model.slots import FLEETING, LORE, PASSING, RESETS, SHEETS, TASK_NAME, UNKNOWN, AnyPlace
 from ..model.state import State
 from ..model.wording import how_much, what_is
+from ..play import prep
 from ..play.rolling import game_of
 
 Entries = Sequence[Entry]
@@ -40,6 +41,7 @@ def undo(state: State, history: History, word: str | None, note: str, open_batch
     check_possible(state, lookback, moving, changes, f"undo {named}")
     return UndoEntry(
         changes=tuple(changes),
+        edits=tuple(prep.reversal(state, lookback, moving, f"undo {named}")),
         undoes=named,
         reverses=tuple(entry.id for entry in moving if not entry.fate),
         restores=tuple(entry.id for entry in moving if entry.fate),

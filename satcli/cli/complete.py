@@ -10,10 +10,13 @@ from ..model import State, names
 from ..model.entries import KINDS
 from ..model.options import Offer
 from ..model.slots import FAVOURS, GEAR, RANKED, SETBACKS, SKILLS, Slot
+from ..model.spoken import kind_of
 from ..rules import obstacle
 from ..rules.risk import ATTRIBUTES
 from ..shell import ShellCampaign
+from ..views.crib import TOPICS
 from .call import shared_options
+from .registry import below
 
 
 def completions(context: typer.Context, offer: Offer, incomplete: str) -> list[str]:
@@ -21,9 +24,7 @@ def completions(context: typer.Context, offer: Offer, incomplete: str) -> list[s
     try:
         named = not typed.get("personal") and ShellCampaign.found(typed.get("campaign"), _ignore)
         state = (named or ShellCampaign.personal(_ignore)).seen(gm=False)
-        offered = _offered(offer, state, [typed["who"]] if "who" in typed else typed["words"])
-        if offer == "roll words" and typed.get("party") and len(typed["words"]) < 2:
-            offered = ATTRIBUTES
+        offered = _offered(offer, state, _words(typed))
     except SatError:
         return []
     words = dict.fromkeys(word.replace(" ", "-") for word in offered)
@@ -31,6 +32,12 @@ def completions(context: typer.Context, offer: Offer, incomplete: str) -> list[s
     safe = (w for w in words if w[0] not in ".-" and {*w} <= {*"".join(names.words_in(w)), *".-"})
     # Typer drops what does not begin exactly as typed, and names match in any case.
     return [incomplete + w[len(incomplete) :] for w in safe if w.startswith(incomplete.lower())]
+
+
+def _words(typed: dict[str, Any]) -> list[str]:
+    """The party takes the place of a character's name."""
+    who = [typed["who"]] if isinstance(typed.get("who"), str) else []
+    return who or ([""] if typed.get("party") else []) + list(typed["words"])
 
 
 def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
@@ -45,9 +52,29 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
         case "characters":
             return [sheet.key for sheet in sorted(state.sheets(), key=lambda sheet: sheet.retired)]
         case "roll words" if not words:
-            return [*(sheet.key for sheet in state.sheets() if not sheet.retired), *state.macros]
-        case "roll words" | "attributes":
-            return ATTRIBUTES if len(words) < 2 else ()
+            return [
+                *(sheet.key for sheet in state.sheets() if not sheet.retired),
+                *state.macros,
+                *state.tables.sources,
+            ]
+        case "roll words":
+            said = {kind_of(word) for word in words[1:]}
+            hardness = (
+                ()
+                if said & {"attribute", "risk", "difficulty"}
+                else _offered("difficulties", state, words)
+            )
+            attributes = () if said & {"attribute", "difficulty"} else ATTRIBUTES
+            own = on_sheet(SKILLS) if said & {"attribute", "risk"} else on_sheet(*RANKED)
+            return [word for word in (*attributes, *hardness, *own) if word not in words]
+        case "attributes":
+            return ATTRIBUTES
+        case "macros":
+            return state.macros
+        case "topics":
+            return TOPICS
+        case "commands":
+            return below(" ".join(words))
         case "skills":
             return on_sheet(SKILLS)
         case "ranked":

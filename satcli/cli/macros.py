@@ -9,27 +9,36 @@ import typer
 
 from ..errors import SatError, UsageError
 from ..model import State, names, replace
-from ..rules.notation import is_notation
+from ..model.spoken import are_dice, kind_of
+from ..rules.notation import is_format_1
 from .call import Call, given
 from .parameters import Everywhere, RollFlags
 from .registry import build
 
+_REMEDY = "Correct it under [macros] in the campaign file."
+
 
 def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str], RollFlags]:
-    """Typed options replace the macro's, but those that may be repeated add to them."""
+    """What is typed replaces the macro's, but options that may be repeated add to them."""
     campaign, state = call.campaign(), call.campaign().state
     key = None if flags.get("party") else _macro_named(state, words)
     if key is None:
         return list(words), flags
-    own = _parsed(state, key)
+    own = parsed(key, state.macros[key])
     own_words = own.pop("words", [])
-    if own_words and _macro_named(replace(state, may_abbreviate=lambda word: False), own_words):
+    inner = _macro_named(replace(state, may_abbreviate=lambda word: False), own_words)
+    if inner and inner not in state.tables.names:
         raise SatError(f"The macro {key} starts with a macro. Write that one's arguments out.")
     texts = [v for value in own.values() for v in (value if isinstance(value, list) else [value])]
     parts = (part.strip() for text in (*own_words, *texts) for part in re.split("[,:]", str(text)))
     spelled_out = {*own_words, *texts, *parts}
     if not call.script:
         campaign.allow_prefixes(lambda word: word not in spelled_out)
+    start = 0 if own.get("party") else 1
+    if not (are_dice(own_words) or are_dice(own_words[start:])):
+        typed = {*map(kind_of, words[1:]), *flags} - {""}
+        own_words[start:] = [word for word in own_words[start:] if kind_of(word) not in typed]
+        own = {name: v for name, v in own.items() if name not in map(kind_of, words[1:])}
     for name, value in flags.items():
         own[name] = own.get(name, []) + value if isinstance(value, list) else value
     return own_words + list(words[1:]), cast(RollFlags, own)
@@ -37,20 +46,18 @@ def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str
 
 def _macro_named(state: State, words: Sequence[str]) -> str | None:
     """Dice come first, then a character's or macro's whole name, then the start of one."""
-    if not words or not (state.macros or state.macros.damaged) or is_notation(" ".join(words)):
+    if not words or not (state.macros or state.macros.damaged) or is_format_1(" ".join(words)):
         return None
     word, macros = words[0], {key: key for key in state.macros.names}
-    if names.find(word, state.characters) or ("," in word and not names.find(word, macros)):
+    if names.find(word, state.characters):
+        return None
+    if not names.find(word, macros) and ("," in word or are_dice(words)):
         return None
     known = macros | state.public_characters
     key = names.find(word, known, prefixes=state.may_abbreviate(word))
-    if (
-        key is None
-        and names.typo_of(word, macros)
-        and not names.typo_of(word, state.public_characters)
-    ):
-        state.match(word, known, "No character or macro named", "")
-    if key is None:
+    if key is None and not names.find(" ".join(words), state.tables.names):
+        if names.typo_of(word, macros) and not names.typo_of(word, state.public_characters):
+            state.match(word, known, "No character or macro named", "")
         state.macros.check("")
     return key if key not in state.characters else None
 
@@ -58,25 +65,27 @@ def _macro_named(state: State, words: Sequence[str]) -> str | None:
 def unreadable(state: State) -> list[str]:
     """What is wrong with each macro that is not the arguments of a roll."""
     problems = []
-    for key in state.macros:
+    for key, text in state.macros.items():
         try:
-            _parsed(state, key)
+            parsed(key, text)
         except SatError as error:
             problems.append(str(error))
     return problems
 
 
-def _parsed(state: State, key: str) -> dict[str, Any]:
-    text, remedy = state.macros[key], "Correct it under [macros] in the campaign file."
+def parsed(name: str, text: str, remedy: str = _REMEDY) -> dict[str, Any]:
+    """It may be a whole line, such as `sat roll 2d6` or `table roll weather`."""
     try:
         arguments = shlex.split(text)
         for leading in ("sat", "roll"):
             arguments = arguments[arguments[:1] == [leading] :]
+        if arguments[:2] == ["table", "roll"]:
+            arguments[:2] = ["--table"]
         context = build("roll").make_context("roll", arguments, help_option_names=[])
     except (ValueError, UsageError, typer.TyperException) as error:
         reason = str(error).rstrip(".")
-        raise SatError(f"The macro {key} cannot be read: {reason}. {remedy}") from None
+        raise SatError(f"The macro {name} cannot be read: {reason}. {remedy}") from None
     own = given(context.params)
-    for name in own.keys() & Everywhere.__annotations__:
-        raise SatError(f"The macro {key} has --{name}, which is not part of a roll. {remedy}")
+    for option in own.keys() & Everywhere.__annotations__:
+        raise SatError(f"The macro {name} has --{option}, which is not part of a roll. {remedy}")
     return own

@@ -24,8 +24,8 @@ from .registry import build, command
     "",
     'sat init --name "The Mayor\'s Goblins"',
     "sat char add Magena --fin 1",
-    "sat roll magena fin -r 3",
-    more_help="Exits with 0 if done, 1 if refused or failed, and 2 on bad usage.",
+    "sat magena fin 3 +rope",
+    "sat 2d6",
 )
 def root(call: Call, version: Annotated[bool, Option("Show the version.")] = False) -> None:
     """Roll dice, and keep every roll in the campaign's one file."""

@@ -8,10 +8,10 @@ from ..errors import UsageError
 from ..model.options import (
     Filters,
     GearOptions,
+    ManyOptions,
     Offer,
     Option,
     RequestOptions,
-    RollOptions,
     declared,
 )
 from ..model.phrases import quoted
@@ -24,12 +24,12 @@ class Argument(NamedTuple):
 
 
 Who = Annotated[str, Argument("WHO", "A character.", "characters")]
-Giver = Annotated[str, Option("The giver.", "WHO", offers="characters")]
 Id = Annotated[str | None, Argument("[ID]", "A record's id, or its start. Default: the last.")]
 _WORDS = (
-    "A character, several as A,B, or a macro; then pwr, vol, fin or wis, or dice such as 2d6+1."
+    "Dice, a table, a macro, or a character (several: A,B) and then in any order an attribute, "
+    "a Risk, a difficulty, skills, traits and +WHY for an Advantage."
 )
-RollWords = Annotated[list[str] | None, Argument("[WHO] [ATTRIBUTE|DICE]", _WORDS, "roll words")]
+RollWords = Annotated[list[str] | None, Argument("[WORDS]", _WORDS, "roll words")]
 _OPTIONS = declared(RequestOptions, GearOptions)
 
 
@@ -39,7 +39,7 @@ class Everywhere(TypedDict, total=False):
     json: Annotated[bool, Option("Print one JSON object a line.")]
 
 
-class RollFlags(RollOptions, total=False):
+class RollFlags(ManyOptions, total=False):
     party: Annotated[bool, Option("Everybody in the party rolls.")]
     ask: Annotated[bool, Option("Let the player pick the dice to re-roll.", flags="-i --ask")]
     exit_status: Annotated[bool, Option("Exit with 3 if the roll is lost.")]

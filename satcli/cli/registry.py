@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, is_typeddict
@@ -31,6 +30,8 @@ MODULES = {
     "scenes": "scene",
     "tasks": "task",
     "tables": "table",
+    "macro": "macro",
+    "help": "help rules",
     "sessions": "session stats",
     "recap": "recap",
     "export": "export",
@@ -38,8 +39,10 @@ MODULES = {
     "files": "init schema",
     "git": "git merge",
 }
-"""The commands of each module, in the order that help lists them."""
-_ALIASES = {"favor": "favour"}
+"""The commands of each module."""
+_ALIASES = {"favor": "favour", "r": "roll"}
+_UNLISTED = {"*": "plain", "sheet": "plain", "party": "plain", "search": "plain"}
+_IMPLIED = {"": "roll", "table": "roll", "scene": "set"}
 _HOMES = {name: module for module, names in MODULES.items() for name in names.split()}
 
 F = TypeVar("F", bound=Callable[..., int | None])
@@ -62,7 +65,7 @@ def command(path: str, *examples: str, help: str = "", more_help: str = "") -> C
 
     It takes a `Call`, then its arguments and options, and may return an exit code. A TypedDict
     stands for all of that type's options, and gets those that were given. A command with others
-    below it is what runs when none of them is named.
+    below it is what runs when none of them is named, and `PATH *` gets any other word there.
     """
 
     def register(function: F) -> F:
@@ -75,14 +78,15 @@ def command(path: str, *examples: str, help: str = "", more_help: str = "") -> C
 def below(path: str) -> list[str]:
     if not path:
         return list(_HOMES)
-    return [key.removeprefix(f"{path} ") for key in SPECS if key.startswith(f"{path} ")]
+    names = (key.removeprefix(f"{path} ") for key in SPECS if key.startswith(f"{path} "))
+    return [name for name in names if name != "*"]
 
 
 @cache
 def build(path: str = "") -> Any:
     """The click command for `sat PATH`. Typer does not export that type."""
     if path:
-        import_module(f"satcli.cli.commands.{_HOMES[path.split()[0]]}")
+        import_module(f"satcli.cli.commands.{(_HOMES | _UNLISTED)[path.split()[0]]}")
     spec = SPECS[path]
     app = typer.Typer(add_completion=not path, rich_markup_mode=None)
     examples = "".join(f"\n  {example}" for example in spec.examples)
@@ -90,7 +94,7 @@ def build(path: str = "") -> Any:
     heading = "\b\nExamples:" if len(spec.examples) > 1 else "\b\nExample:"
     settings: dict[str, Any] = {
         "help": spec.help,
-        "epilog": f"{spec.more_help}\n\n{heading}{examples}".strip("\n"),
+        "epilog": f"{spec.more_help}\n\n{examples and heading}{examples}".strip("\n"),
         "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
     }
     if below(path):
@@ -111,15 +115,38 @@ class _Group(TyperGroup):
         return below(self._path)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        names, cmd_name = below(self._path), _ALIASES.get(cmd_name, cmd_name)
-        if cmd_name in names:
-            return build(f"{self._path} {cmd_name}".strip())
-        if ctx.resilient_parsing or cmd_name.startswith("-"):
-            return None
-        prefix = f"sat {self._path}".strip()
-        close = get_close_matches(cmd_name.lower(), names, n=1)
-        advice = f"Did you mean {prefix} {close[0]}?" if close else f"To see them: {prefix} -h"
-        raise UsageError(f'There is no command "{prefix} {cmd_name}". {advice}')
+        path, name = self._path, _ALIASES.get(cmd_name, cmd_name)
+        is_unlisted = not path and name in _UNLISTED and name != "*"
+        return build(f"{path} {name}".strip()) if name in below(path) or is_unlisted else None
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        """A command's name always wins. Any other word goes to the group's `*`, if it has one."""
+        path, word = self._path, args[0]
+        if self.get_command(ctx, word) or (word.startswith("-") and not _TEXT.match(word)):
+            return super().resolve_command(ctx, args)
+        if not path or f"{path} *" in SPECS:
+            return _IMPLIED.get(path, "show"), build(f"{path} *".strip()), args
+        if ctx.resilient_parsing:
+            return None, None, []
+        from .guesses import no_command
+
+        raise no_command(path, word)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        """Once a word is begun, also the names that can stand in a command's place."""
+        found = super().shell_complete(ctx, incomplete)
+        if incomplete[:1].isalnum() and (not self._path or f"{self._path} *" in SPECS):
+            [words] = (p for p in build(f"{self._path} *".strip()).params if p.nargs == -1)
+            found += words.shell_complete(ctx, incomplete)
+        return found
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        from .help import write_overview
+
+        if self._path:
+            super().format_options(ctx, formatter)
+        else:
+            write_overview(formatter)
 
 
 class _Command(TyperCommand):
@@ -136,7 +163,20 @@ class _Command(TyperCommand):
         except typer.TyperException as error:
             # Some of the parser's errors do not say which command they are about.
             vars(error)["ctx"] = ctx
+            if str(self.name).endswith("*"):
+                from .guesses import check_not_a_command
+
+                # The options of a mistyped command are a worse clue than its name.
+                check_not_a_command(str(self.name)[:-1].strip(), args, {})
             raise
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        from .help import write_by_game
+
+        if self.name in ("roll", "odds", "amend", "*"):
+            write_by_game(ctx, formatter)
+        else:
+            super().format_options(ctx, formatter)
 
 
 def _callback(spec: Spec) -> Callable[..., int]:

@@ -138,10 +138,11 @@ class Lookback:
         is_id = len(word) >= 4 and any(e.id.startswith(word) for e in self.history.mentioning(word))
         return self.named(word)[0] if is_id else None
 
-    def visible(self, gm: bool, back_to_start_of: str = "") -> Iterator[Entry]:
+    def visible(self, gm: bool, back_to_start_of: str = "", prep: bool = False) -> Iterator[Entry]:
         """The entries that may be shown, as far back as a session's start if one is named."""
         for entry in self:
-            if shown := entry if gm else self.without_secrets(entry):
+            shown = entry if gm else self.without_secrets(entry)
+            if shown and (prep or not self._is_prep(entry)):
                 yield shown
             starts = isinstance(entry, SessionEntry) and entry.action == "start"
             if starts and back_to_start_of and entry.session == back_to_start_of:
@@ -168,16 +169,26 @@ class Lookback:
             entry if len(changes) == len(entry.changes) else replace(entry, changes=tuple(changes))
         )
 
+    def _is_prep(self, entry: Entry) -> bool:
+        """Whether an entry is prep, or an undo of nothing else."""
+        if isinstance(entry, UndoEntry) and self._state.format > 1:
+            with suppress(SatError):
+                return all(self.get(other).is_prep for other in entry.switches or [entry.id])
+        return entry.is_prep
+
     def _is_secret(self, entry_id: str) -> bool:
         with suppress(SatError):
             return self.get(entry_id).secret
         return False
 
-    def roll(self, word: str | None, gm: bool) -> Roll:
+    def roll(self, word: str | None, gm: bool, prep: bool = True) -> Roll:
         """The roll with this id, or else the last one in play."""
         if word is None:
             for entry in self:
-                if isinstance(entry, Roll) and not entry.fate and (gm or not entry.secret):
+                passed_over = (
+                    entry.fate or (entry.secret and not gm) or (entry.is_prep and not prep)
+                )
+                if isinstance(entry, Roll) and not passed_over:
                     return entry
             secrets = "" if gm else f" For secret ones, the GM can add {option('gm')}."
             raise SatError(f"There is no roll to show. To make one: sat roll -r 3.{secrets}")

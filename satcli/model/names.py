@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -46,13 +46,16 @@ def match(word: str, known: Mapping[str, str], missing: str, remedy: str, *, pre
     key = find(word, known, prefixes=prefixes)
     if key is not None:
         return key
-    if begun := begun_by(word, known.values()):
-        remedy = f"Did you mean {begun}? Scripts and macros spell names out."
-        raise SatError(f'{missing} "{word}". {remedy}')
-    names = {fold(name): name for name in known.values()}
-    close = get_close_matches(fold(word), names, n=1)
-    advice = f"Did you mean {names[close[0]]}?" if close else remedy
-    raise SatError(f'{missing} "{word}". {advice}')
+    raise SatError(f'{missing} "{word}". {advice(word, known.values(), remedy)}')
+
+
+def advice(word: str, names: Collection[str], remedy: str) -> str:
+    """The name that a word may have been meant as, or else the remedy."""
+    if begun := begun_by(word, names):
+        return f"Did you mean {begun}? Scripts and macros spell names out."
+    folded = {fold(name): name for name in names}
+    close = get_close_matches(fold(word), folded, n=1)
+    return f"Did you mean {folded[close[0]]}?" if close else remedy
 
 
 def begun_by(word: str, names: Iterable[str]) -> str | None:

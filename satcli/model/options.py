@@ -11,7 +11,7 @@ from .shapes import DIFFICULTY
 Offer = (
     Literal["characters", "roll words", "attributes", "skills", "ranked", "difficulties"]
     | Literal["setbacks", "held setbacks", "kinds", "tables", "scenes"]
-    | Literal["gear", "favours", "lore", "names", "tasks"]
+    | Literal["gear", "favours", "lore", "names", "tasks", "macros", "topics", "commands"]
 )
 Part = Literal["character", "session", "campaign"]
 Several = str | Sequence[str]
@@ -31,16 +31,20 @@ class Option(NamedTuple):
 Note = Annotated[str, Option("A few words for the record.", "TEXT", "-m --note")]
 Gm = Annotated[bool, Option("Include what is secret.")]
 Secret = Annotated[bool, Option("Show it later only with --gm.")]
+Seed = Annotated[str, Option("Use this seed; the record says so.", "TEXT")]
+Replace = Annotated[bool, Option("Overwrite one that has the same name.")]
 _RISK = Option("The Risk, 1 to 5.", "N", "-r --risk")
 _DIFFICULTY = Option(f"{DIFFICULTY.wants}.", "D", "-d --difficulty", "difficulties")
-_SKILL = Option("Risk: the skill that fits.", "SKILL", "-s --skill", "skills", sheet=True)
-_CARRY = Option("Risk: carry one's own excess in.", flags="--carry/--no-carry", sheet=True)
-_CARRY_FROM = Option("Risk: carry an ally's excess in.", "WHO", offers="characters", repeats=True)
-_LEARN = Option("Risk: put a loss's points into this skill.", "SKILL", offers="skills", sheet=True)
-_USE = Option("Obstacle: a trait, skill or connection.", "NAME", "-u --use", "ranked", True, True)
-_ATTRIBUTE = Option("Risk: another attribute.", "NAME", offers="attributes", sheet=True)
-_GEAR = Option("Risk: gear that is an Advantage.", "THING", "", "gear", repeats=True, sheet=True)
-_FAVOUR = Option("Risk: spend a favour as one.", "NAME", "--favor --favour", "favours", True, True)
+_SKILL = Option("The skill that fits.", "SKILL", "-s --skill", "skills", sheet=True)
+_CARRY = Option("Carry one's own excess in.", flags="--carry/--no-carry", sheet=True)
+_CARRY_FROM = Option("Carry an ally's excess in.", "WHO", offers="characters", repeats=True)
+_LEARN = Option("Put a loss's points into this skill.", "SKILL", offers="skills", sheet=True)
+_USE = Option("A trait, skill or connection.", "NAME", "-u --use", "ranked", True, True)
+_ATTRIBUTE = Option("Another attribute.", "NAME", offers="attributes", sheet=True)
+_GEAR = Option("Gear that is an Advantage.", "THING", "", "gear", repeats=True, sheet=True)
+_FAVOUR = Option(
+    "Spend a favour as an Advantage.", "NAME", "--favor --favour", "favours", True, True
+)
 _HELPER = Option("Somebody spends a die to help.", "WHO[:HOW]", offers="characters", repeats=True)
 
 
@@ -51,16 +55,16 @@ _VS = Option(
 
 class PoolOptions(TypedDict, total=False):
     skill: Annotated[str, _SKILL]
-    adv: Annotated[Circumstances, Option("Risk: an Advantage, or N.", "WHY|N", repeats=True)]
-    dis: Annotated[Circumstances, Option("Risk: a Disadvantage, or N.", "WHY|N", repeats=True)]
+    adv: Annotated[Circumstances, Option("An Advantage, or N.", "WHY|N", repeats=True)]
+    dis: Annotated[Circumstances, Option("A Disadvantage, or N.", "WHY|N", repeats=True)]
     gear: Annotated[Several, _GEAR]
     favour: Annotated[Several, _FAVOUR]
     carry: Annotated[bool, _CARRY]
     carry_from: Annotated[Several, _CARRY_FROM]
     learn: Annotated[str, _LEARN]
-    new: Annotated[bool, Option("Risk: the skill to learn is new, not a typo.")]
-    rating: Annotated[int, Option("Risk, no sheet: the attribute.", "N", sheet=False)]
-    level: Annotated[int, Option("Risk, no sheet: the skill's level.", "N", sheet=False)]
+    new: Annotated[bool, Option("The skill to learn is new, not a typo.")]
+    rating: Annotated[int, Option("Without a sheet: the attribute.", "N", sheet=False)]
+    level: Annotated[int, Option("Without a sheet: the skill's level.", "N", sheet=False)]
 
 
 class RiskOptions(PoolOptions, total=False):
@@ -79,8 +83,8 @@ class VersusOptions(OpenOptions, total=False):
 class ObstacleOptions(TypedDict, total=False):
     difficulty: Annotated[int | str, _DIFFICULTY]
     use: Annotated[Several, _USE]
-    rank: Annotated[int, Option("Obstacle, no sheet: the ranks used.", "N", sheet=False)]
-    situation: Annotated[int, Option("Obstacle: a real d8, if lost.", "D8")]
+    rank: Annotated[int, Option("Without a sheet: the ranks used.", "N", sheet=False)]
+    situation: Annotated[int, Option("A real d8, if lost.", "D8")]
 
 
 class ContestOptions(TypedDict, total=False):
@@ -97,30 +101,53 @@ class AnyRollOptions(TypedDict, total=False):
 
 
 class NewRollOptions(AnyRollOptions, total=False):
-    seed: Annotated[str, Option("Use this seed; the record says so.", "TEXT")]
+    seed: Seed
 
 
-class RollOptions(RiskOptions, VersusOptions, ObstacleOptions, ContestOptions, NewRollOptions):
+class TableOptions(NewRollOptions, total=False):
+    table: Annotated[str, Option("Roll on this table.", "NAME", offers="tables")]
+
+
+class RollOptions(RiskOptions, VersusOptions, ObstacleOptions, ContestOptions, TableOptions):
     """Those that may be repeated take one value or a list."""
+
+
+class RepeatOptions(TypedDict, total=False):
+    count: Annotated[int, Option("Roll so many times.", "N", "-n --count")]
+    unique: Annotated[bool, Option("On a table: never hit a row twice.")]
+
+
+class ManyOptions(RollOptions, RepeatOptions):
+    pass
 
 
 class AmendOptions(
     RiskOptions, VersusOptions, ObstacleOptions, ContestOptions, AnyRollOptions, total=False
 ):
     attribute: Annotated[str, _ATTRIBUTE]
-    notation: Annotated[str, Option("Plain dice: other dice.", "DICE")]
+    notation: Annotated[str, Option("Other dice.", "DICE")]
 
 
-class RequestOptions(RollOptions, AmendOptions):
+class RequestOptions(ManyOptions, AmendOptions):
     """All that any request for a roll may have."""
 
 
-class SheetOptions(TypedDict, total=False):
-    player: Annotated[str, Option("Who plays the character.", "NAME")]
+class RatingOptions(TypedDict, total=False):
     pwr: Annotated[int, Option("Power, 0 to 9.", "N")]
     vol: Annotated[int, Option("Volition, 0 to 9.", "N")]
     fin: Annotated[int, Option("Finesse, 0 to 9.", "N")]
     wis: Annotated[int, Option("Wisdom, 0 to 9.", "N")]
+
+
+class DiceRatingOptions(TypedDict, total=False):
+    pwr: Annotated[int | str, Option("Power: 0 to 9, or dice such as 1d3-1.", "N|DICE")]
+    vol: Annotated[int | str, Option("Volition.", "N|DICE")]
+    fin: Annotated[int | str, Option("Finesse.", "N|DICE")]
+    wis: Annotated[int | str, Option("Wisdom.", "N|DICE")]
+
+
+class DetailOptions(TypedDict, total=False):
+    player: Annotated[str, Option("Who plays the character.", "NAME")]
     skills: Annotated[Ranks, Option("A skill and its level.", "NAME=N", "--skill", "skills", True)]
     traits: Annotated[Ranks, Option("A trait and its rank.", "NAME=N", "--trait", repeats=True)]
     connections: Annotated[Ranks, Option("A tie's rank.", "NAME=N", "--connection", repeats=True)]
@@ -129,8 +156,18 @@ class SheetOptions(TypedDict, total=False):
     about: Annotated[str, Option("Who this is, in a few words.", "TEXT")]
 
 
-class NpcOptions(SheetOptions, total=False):
+class SheetOptions(RatingOptions, DetailOptions):
+    pass
+
+
+class NpcOptions(DiceRatingOptions, DetailOptions, total=False):
     secret: Secret
+    seed: Seed
+
+
+class CrowdOptions(NpcOptions, total=False):
+    name_from: Annotated[str, Option("Draw names from this table.", "TABLE", offers="tables")]
+    count: Annotated[int, Option("How many. Default: 1.", "N", "-n --count")]
 
 
 class EditOptions(SheetOptions, total=False):
@@ -164,6 +201,13 @@ class SceneOptions(TypedDict, total=False):
     obstacle: Annotated[str, Option("What stands in the way.", "TEXT")]
     difficulty: Annotated[int | str, _DIFFICULTY]
     risk: Annotated[int, _RISK]
+
+
+class ImportOptions(TypedDict, total=False):
+    name: Annotated[str, Option("Call the table this.", "NAME")]
+    only: Annotated[str, Option("Take only the tables with this in their names.", "TEXT")]
+    replace: Replace
+    dry_run: Annotated[bool, Option("Show what would be taken; change nothing.")]
 
 
 class Scope(TypedDict, total=False):

@@ -29,7 +29,7 @@ _OUTCOMES = (
         "row",
         "result",
     ),
-    *("reward_table", "learn", "reached"),
+    *("reward_table", "hits", "learn", "reached"),
 )
 
 
@@ -56,7 +56,7 @@ class Record(Mapping[str, Any]):
 
     def __getitem__(self, key: str) -> Any:
         entry = self._entry
-        if field := entry_fields(type(entry)).get(key):
+        if key not in entry.idle_keys and (field := entry_fields(type(entry)).get(key)):
             return field.shape.write(getattr(entry, key))
         if key in ("undone", "amended"):
             return entry.fate == key
@@ -64,7 +64,8 @@ class Record(Mapping[str, Any]):
 
     def __iter__(self) -> Iterator[str]:
         keys = [*entry_fields(type(self._entry)), *(self._entry.extra or ())]
-        return iter(dict.fromkeys([*keys, "changes", "undone", "amended"]))
+        used = (key for key in keys if key not in self._entry.idle_keys)
+        return iter(dict.fromkeys([*used, "changes", "undone", "amended"]))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -105,4 +106,4 @@ def as_stored(entry: Entry) -> dict[str, object]:
     fields, record = entry_fields(type(entry)), Record(entry)
     last = [key for key in _OUTCOMES if key in fields and isinstance(entry, Roll)]
     keys = [*(key for key in fields if key not in last), *last, "changes"]
-    return {key: value for key in keys if getattr(entry, key) and (value := record[key])}
+    return {key: value for key in keys if getattr(entry, key) and (value := record.get(key))}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from ..errors import UsageError, option
-from ..rules.limits import check_pool
+from ..rules.limits import REPEATS, check_pool
 from .entries import D8, DICE_COUNT
 from .options import RequestOptions, given
 from .shapes import COUNT, DIFFICULTY, RANK, RATING, RISK, TEXT, Shape, Whole
@@ -19,8 +19,8 @@ class RollRequest:
 
     def __init__(self, words: Sequence[str], keywords: Keywords, amending: bool = False) -> None:
         # Only in an amendment does False say anything: it takes away what the roll had.
-        self._raw = {k: v for k, v in keywords.items() if amending or v is not False}
-        options: RequestOptions = given(self._raw, RequestOptions)
+        self.raw = {k: v for k, v in keywords.items() if amending or v is not False}
+        options: RequestOptions = given(self.raw, RequestOptions)
         _check_together(options)
         self.words = [TEXT.checked("The roll", word) for word in words]
         self.given = {name: bool(value) for name, value in options.items()}
@@ -38,6 +38,9 @@ class RollRequest:
         self.new = bool(options.get("new"))
         self.rating = self._read("rating", RATING)
         self.level = self._read("level", RANK)
+        self.table = self._read("table", TEXT, "The table")
+        self.count = self._read("count", Whole(1, REPEATS), option("count", short=True))
+        self.unique = bool(options.get("unique"))
         self.task = self._read("task", TEXT, "The task")
         self.vs = self._read("vs", TEXT)
         self.want = self._read("want", TEXT)
@@ -54,6 +57,10 @@ class RollRequest:
         self.secret = bool(options["secret"]) if "secret" in options else None
         check_pool(self.spend or 0)
 
+    def with_options(self, **options: object) -> "RollRequest":
+        """The same without its words, and with these options. None takes one away."""
+        return RollRequest((), {**self.raw, **options})
+
     def real_faces(self, single_digits: bool) -> Sequence[int]:
         """The faces that were thrown for real. Single digits need nothing between them."""
         faces: object = self.faces
@@ -66,19 +73,19 @@ class RollRequest:
         return [Whole(0, 10**9).checked("A face", face) for face in as_list(faces or ())]
 
     def _read(self, name: str, shape: Shape[T], what: str = "") -> T | None:
-        return shape.checked(what or option(name), self._raw[name]) if name in self.given else None
+        return shape.checked(what or option(name), self.raw[name]) if name in self.given else None
 
     def _texts(self, name: str) -> list[str] | None:
         if name not in self.given:
             return None
-        return [TEXT.checked(option(name), item) for item in as_list(self._raw[name]) if item != ""]
+        return [TEXT.checked(option(name), item) for item in as_list(self.raw[name]) if item != ""]
 
     def _circumstances(self, name: str) -> tuple[int, tuple[str, ...]] | None:
         """How many Advantages or Disadvantages there are, and the reasons among them."""
         if name not in self.given:
             return None
         number, reasons = 0, []
-        for item in as_list(self._raw[name]):
+        for item in as_list(self.raw[name]):
             if re.fullmatch(r"\s*[-+]?[\d.]+\s*", str(item)):
                 number += COUNT.checked(option(name), item)
             elif item != "":

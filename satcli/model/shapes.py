@@ -21,7 +21,7 @@ class Mismatch(Exception):
 
 class Shape(Generic[T]):
     wants = "anything"
-    empty: T
+    empty: T = None  # type: ignore[assignment]
 
     def read(self, value: Any) -> T:
         return value  # type: ignore[no-any-return]

@@ -151,7 +151,6 @@ SESSION = Slot("session.id", KEY, "The open session, as its records name it.", I
 SESSION_TITLE = Slot("session.title", TEXT, "Its title.").of()
 
 UNKNOWN = Slot[object]("", Shape(), "A later version's value. The place's name is its whole path.")
-UNKNOWN.shape.empty = None
 
 
 def place_at(path: Path) -> AnyPlace | None:

@@ -74,6 +74,7 @@ class Prepared(dict[str, T]):
         super().__init__(things)
         self.section = section
         self.labels: dict[str, str] = {}  # Their names as typed.
+        self.sources: dict[str, object] = {}  # Their values as the file has them.
         self.damaged: dict[str, list[str]] = {}  # The key is empty where it could not be read.
 
     def __missing__(self, key: str) -> T:
@@ -273,7 +274,7 @@ class State(Struct, frozen=True, dict=True):
 
     def key_in(self, things: Prepared[T], word: str) -> str:
         known = things.names
-        others = f"There is {listing(known.values())}. " if known else ""
-        remedy = f"{others}Write new ones under [{things.section}] in the campaign file."
+        others = f"There is {listing(known.values())}. " if 0 < len(known) < 13 else ""
+        remedy = f"{others}To add one: sat {things.section[:-1]} add {quoted(str(word))} ..."
         remedy = "\n".join(things.damaged.get("", ())) or remedy
         return self.match(word, known, f"No {things.section[:-1]} named", remedy)

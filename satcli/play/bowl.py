@@ -22,16 +22,19 @@ def remove(state: State, count: int, note: str) -> BowlEntry:
     return _finished(BowlEntry(action="remove", count=count), note)
 
 
-def give(state: State, word: str, by: str, note: str) -> BowlEntry:
-    sheet, giver = state.character(word), state.character(by)
-    for npc in (one for one in (sheet, giver) if one.npc):
+def give(state: State, word: str, by: str | None, note: str) -> BowlEntry:
+    """In solo play nobody else is there to give it, so the giver may go unnamed."""
+    sheet, giver = state.character(word), None if by is None else state.character(by)
+    for npc in (one for one in (sheet, giver) if one and one.npc):
         raise SatError(
             f"{npc.name} is an NPC, and the bowl is the players'. Name one of the party."
         )
-    check_other_player(giver, sheet, "give a die to")
+    if giver:
+        check_other_player(giver, sheet, "give a die to")
     if not state.get(BOWL):
         raise SatError("The bowl is empty. The GM can put a die in: sat bowl add")
-    return _finished(BowlEntry(action="give", count=1, who=sheet.key, giver=giver.key), note)
+    entry = BowlEntry(action="give", count=1, who=sheet.key, giver=giver.key if giver else "")
+    return _finished(entry, note)
 
 
 def effects(entry: BowlEntry) -> list[Change]:
@@ -51,13 +54,13 @@ def check_other_player(one: Sheet, other: Sheet, deed: str) -> None:
 def how_to_get_a_die(state: State, who: str) -> str:
     if state.sheet(who).npc:
         return "NPCs get none from the bowl. Roll without it."
-    giver = "WHO"
+    by = ""
     for other in reversed(seen_by(state, gm=False).party()):
         with suppress(SatError):
             check_other_player(other, state.sheet(who), "give a die to")
-            giver = quoted(other.key)
+            by = f" --by {quoted(other.key)}"
     first = "" if state.get(BOWL) else "sat bowl add && "
-    return f"Another player can give one: {first}sat bowl give {quoted(who)} --by {giver}"
+    return f"Another player can give one: {first}sat bowl give {quoted(who)}{by}"
 
 
 def _dice(count: int, opposite: str) -> int:

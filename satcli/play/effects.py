@@ -13,7 +13,7 @@ def effects(entry: e.Entry, before: Values) -> list[Change] | None:
     match entry:
         case e.RiskEntry() | e.OpenEntry() | e.VersusEntry() | e.ObstacleEntry():
             return [] if entry.void else game_of(entry).effects(before)
-        case e.DiceEntry() | e.TableEntry():
+        case e.DiceEntry() | e.TableEntry() | e.NpcEntry():
             return game_of(entry).effects(before)
         case e.AdvanceEntry():
             return skills.effects(entry)
@@ -31,7 +31,7 @@ def effects(entry: e.Entry, before: Values) -> list[Change] | None:
             return tasks.effects(entry, before)
         case e.HideEntry():
             return secrets.effects(entry, before)
-        case e.NoteEntry() | e.UndoEntry():
+        case e.NoteEntry() | e.PrepEntry() | e.UndoEntry():
             return []
         case e.CharEntry() | e.SceneEntry() | e.SessionEntry() | e.LoreEntry() | e.RevealEntry():
             return None

@@ -9,6 +9,7 @@ from ..errors import UsageError, option
 from ..model import Change, Entry, Roll, RollRequest, State, replace
 from ..model.options import RequestOptions, declared
 from ..model.slots import AnyPlace, Values
+from ..model.state import Prepared
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
 from ..rules.tables import Table
@@ -28,7 +29,7 @@ class Game(ABC, Generic[R]):
         self.roll = roll
         self.later = later  # For an amendment: what has been played since, newest first.
         self.real: Sequence[int] = ()
-        self.table: Table | None = None
+        self.tables: Prepared[Table] | None = None  # None in a replay, which has only its record.
         self.is_one_of_several = False
 
     def prepare(self, state: State, request: RollRequest) -> None:
@@ -46,8 +47,7 @@ class Game(ABC, Generic[R]):
         self.throw()
         return self.settle(state)
 
-    @property
-    def has_small_dice(self) -> bool:
+    def has_small_dice(self, request: RollRequest) -> bool:
         """Whether every face is one digit, so that real ones need nothing between them."""
         return True
 

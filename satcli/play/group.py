@@ -1,4 +1,4 @@
-"""Several characters rolling at once, each a whole roll of their own."""
+"""Several rolls at once: one for each of some characters, or the same one repeated."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,24 +7,27 @@ from functools import partial
 
 from ..errors import SatError, UsageError, option
 from ..model import Roll, RollRequest, State, counted, listing, names
-from ..model.entries import Effort
+from ..model.entries import Effort, TableEntry
 from ..model.slots import EXCESS, RANKED, SKILLS, Slot
+from ..model.spoken import understood
 from ..rules.risk import Question
 from .contest import ContestGame
 from .dice import DiceGame
 from .obstacle import ObstacleGame
-from .rolling import AnyContest, game_of, prepared
+from .rolling import NewGame, for_roller, game_of, prepared
+from .tables import TableGame
 
 Ask = Callable[[Roll, Question], Sequence[int]]
-Prepared = list[tuple[AnyContest | DiceGame, RollRequest]]
+Prepared = list[tuple[NewGame, RollRequest]]
 
-_FOR_ONE = ("helper", "carry_from", "situation")
+_FOR_ONE = ("helper", "carry_from", "situation", "count", "unique")
 
 
 def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> Prepared:
     """A game for each who is named, or else of the party. Whoever lacks a skill rolls without."""
     for name in (name for name in _FOR_ONE if name in request.given):
         raise UsageError(f"{option(name)} is for one character's roll. Leave it out.")
+    request = understood(state, _rollers(state, named, request), request.words, request)
     rollers = _rollers(state, named, request)
 
     def keys(words: Sequence[str], *among: Slot[int]) -> list[str]:
@@ -40,14 +43,25 @@ def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> 
     carriers = [who for who in rollers if state.get(EXCESS.of(who))] or rollers
     games: Prepared = []
     for number, who in enumerate(rollers, 1):
-        own = copy(request)
-        own.words, own.seed = [who, *request.words], request.seed and f"{request.seed}/{number}"
+        own = _in_turn(request, number)
         own.skill = next((key for key in skills if key in state.held(who, SKILLS)), None)
         own.use = [key for key in uses if key in state.labels_of(who, *RANKED)]
         own.carry = request.carry and who in carriers
-        games.append((prepared(state, own), own))
+        games.append((for_roller(state, who, own), own))
     _check_rolls_left(games[0][0].roll, len(games))
     return games
+
+
+def repeated(state: State, request: RollRequest) -> Prepared:
+    """A game for each time that plain dice or a table are to be rolled."""
+    game = prepared(state, RollRequest(request.words, {**request.raw, "count": request.count or 1}))
+    repeats = game.repeats if isinstance(game, DiceGame) else 1
+    if request.count and repeats > 1:
+        raise UsageError(
+            f"{repeats}x and {option('count', short=True)} both say how often. Use one."
+        )
+    numbers = range(1, (request.count or repeats) + 1)
+    return [(copy(game), _in_turn(request, n) if numbers[1:] else copy(request)) for n in numbers]
 
 
 def thrown(
@@ -60,16 +74,18 @@ def thrown(
         has = f"{counted(len(parts), 'part')} for {counted(len(games), 'roller')}"
         raise UsageError(f"The faces are in {has}. Give each roller's, with a / between.")
     in_a_row = given is not None and len(parts) < len(games)
-    rest = games[0][1].real_faces(games[0][0].has_small_dice) if in_a_row else ()
+    rest = games[0][1].real_faces(games[0][0].has_small_dice(games[0][1])) if in_a_row else ()
     sizes = _pool_sizes(games, len(rest))
     for number, (game, request) in enumerate(games):
         is_last = number == len(games) - 1
         if in_a_row and not rest:
-            whose = state.name_of(game.roll.who)
+            whose = state.name_of(game.roll.who) or f"roll {number + 1}"
             raise UsageError(f"Too few faces: none is left for {whose}. Give every roller's.")
         if given is not None:
             own = rest[: sizes[number]] if sizes and not is_last else rest
             request.faces = own if in_a_row else parts[number]
+        if request.unique and isinstance(game, TableGame):
+            game.avoid([one.roll for one, _ in games[:number] if isinstance(one.roll, TableEntry)])
         game.take_seed(request, fresh_seed())
         game.take_dice(state, request)
         game.throw(ask and partial(ask, game.roll), spare_faces=in_a_row and not is_last)
@@ -82,6 +98,12 @@ def settled(state: State, roll: Roll, is_first: bool) -> Roll:
     game = game_of(roll)
     game.is_one_of_several = not is_first
     return game.settle(state)
+
+
+def _in_turn(request: RollRequest, number: int) -> RollRequest:
+    own = copy(request)
+    own.seed = request.seed and f"{request.seed}/{number}"
+    return own
 
 
 def _rollers(state: State, named: Sequence[str] | None, request: RollRequest) -> list[str]:

@@ -24,6 +24,7 @@ from .game import given_or
 class ObstacleGame(ContestGame[ObstacleEntry]):
     called, target_name, targets = "an obstacle roll", "difficulty", rule.DIFFICULTIES
     options = declared(ObstacleOptions, ContestOptions, NewRollOptions)
+    _replays = False
 
     @property
     def terms(self) -> rule.ObstacleRoll:
@@ -78,7 +79,8 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
         # A table that the roll may need has to be sound before any die falls.
         state.tables.check("situation")
         if self.roll.reward_dice and "reward" in state.tables.names:
-            self.table = state.tables["reward"]
+            state.tables.check("reward")
+            self.tables = state.tables
         if len(self.real) > self.terms.pool:
             # These faces bring a d8 of their own, in place of an amended roll's.
             self.roll = replace(self.roll, situation_given=request.situation is not None)
@@ -86,10 +88,11 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
     def play(self, faces: Faces, ask: Chooser | None) -> None:
         terms, d8 = self.terms, self.roll.situation if self.roll.situation_given else None
         dice, successes, won, reward, situation = rule.play_obstacle(terms, faces, d8)
-        prize = tables.hit(self.table, faces)[0] if reward and self.table else None
+        prize = self._prize(faces) if reward else None
         roll = replace(self.roll, rank=terms.rank, dice=tuple(dice), successes=successes, won=won)
         roll = replace(roll, situation=situation, situation_given=bool(d8 and situation))
-        self.roll = replace(roll, reward=reward, reward_table=prize)
+        roll = replace(roll, reward=reward, reward_table=prize and prize.hit)
+        self.roll = replace(roll, hits=prize.hits if prize else ())
 
     def conclude(self, state: State) -> list[Change]:
         roll, d8 = self.roll, self.roll.situation
@@ -138,7 +141,7 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
         return self.roll.dice
 
     def replay(self) -> None:
-        self.table = self.roll.reward_table and tables.table_of(self.roll.reward_table)
+        self._replays = True
         super().replay()
 
     def flaw(self) -> str:
@@ -161,6 +164,12 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
 
     def is_past(self, place: AnyPlace) -> bool:
         return self._scene_moved_on and (place.has(PASSING) or place.slot is OWES_ROLL)
+
+    def _prize(self, faces: Faces) -> tables.Drawn | None:
+        stored = self.roll.reward_table if self._replays else None
+        if stored:
+            return tables.draw_again(stored, self.roll.hits, faces)
+        return tables.draw(self.tables, "reward", faces) if self.tables else None
 
     @cached_property
     def _scene_moved_on(self) -> bool:

@@ -11,7 +11,6 @@ from ..model.entries import Effort
 from ..rules.odds import Odds, risk_odds
 from ..rules.task_odds import NOBODY, Outlook, Round, outlook, together
 from . import group
-from .dice import DiceGame
 from .effort import OpenGame
 from .rolling import AimedGame, AnyContest
 from .versus import VersusGame
@@ -53,9 +52,11 @@ def group_games(
     for name in (name for name in _FOR_ONE if named is None and name in request.given):
         raise UsageError(f"{option(name)} is for one character. Leave out {option('party')}.")
     games = [game for game, _ in group.prepare(state, named, request)]
-    if isinstance(games[0], DiceGame):
-        raise UsageError("Plain dice are the same for everyone. Ask about the dice alone.")
-    return [game for game in games if not isinstance(game, DiceGame)]
+    if not isinstance(games[0], AnyContest):
+        raise UsageError(
+            "Plain dice and tables are the same for everyone. Ask about the dice alone."
+        )
+    return [game for game in games if isinstance(game, AnyContest)]
 
 
 def group_chances(

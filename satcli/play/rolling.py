@@ -1,14 +1,14 @@
 """Finding the game that a request or a stored roll belongs to."""
 
 from collections.abc import Sequence
-from copy import copy
 from typing import assert_never
 
-from ..errors import SPELLING, SatError, UsageError, example, option
+from ..errors import SPELLING, UsageError, example, option
 from ..model import RollRequest, State, names, quoted
 from ..model.entries import (
     DiceEntry,
     Entry,
+    NpcEntry,
     ObstacleEntry,
     OpenEntry,
     RiskEntry,
@@ -17,12 +17,14 @@ from ..model.entries import (
     VersusEntry,
 )
 from ..model.slots import NPC
+from ..model.spoken import are_dice, understood
 from ..rules import notation
 from ..rules.risk import ATTRIBUTES
-from . import setbacks, sheets, tasks
+from . import setbacks, tasks
 from .dice import DiceGame
 from .effort import OpenGame
 from .game import option_words
+from .npcs import NpcGame
 from .obstacle import ObstacleGame
 from .pool import PoolGame
 from .risk import RiskGame
@@ -32,7 +34,8 @@ from .versus import VersusGame
 AimedGame = RiskGame | ObstacleGame
 AnyPool = RiskGame | OpenGame | VersusGame
 AnyContest = AnyPool | ObstacleGame
-AnyGame = AnyContest | DiceGame | TableGame
+NewGame = AnyContest | DiceGame | TableGame
+AnyGame = NewGame | NpcGame
 
 
 def game_of(roll: Roll, later: Sequence[Entry] = ()) -> AnyGame:
@@ -49,25 +52,34 @@ def game_of(roll: Roll, later: Sequence[Entry] = ()) -> AnyGame:
             return DiceGame(roll, later)
         case TableEntry():
             return TableGame(roll, later)
+        case NpcEntry():
+            return NpcGame(roll, later)
     assert_never(roll)
 
 
-def prepared(state: State, request: RollRequest) -> AnyContest | DiceGame:
+def prepared(state: State, request: RollRequest) -> NewGame:
     """The roll that a request's words and options ask for, before any die falls."""
-    words, who = list(request.words), ""
-    if words and not _is_dice(state, words):
-        _check_not_mistaken(state, words[0])
-        who = state.character(words.pop(0)).key
-    game: AnyContest | DiceGame
-    request = copy(request)
-    if words and notation.looks_like_notation(" ".join(words)):
-        game, request.notation = DiceGame(DiceEntry(who=who)), " ".join(words)
+    words = request.words
+    if not words:
+        return for_roller(state, "", request)
+    if _is_dice(state, words):
+        return for_roller(state, "", request.with_options(notation=" ".join(words)))
+    if table := _table_named(state, words):
+        return for_roller(state, "", request.with_options(table=table))
+    who = state.character(words[0]).key
+    return for_roller(
+        state, who, understood(state, [who], words[1:], request) if words[1:] else request
+    )
+
+
+def for_roller(state: State, who: str, request: RollRequest) -> NewGame:
+    """The same once the words have become options."""
+    game: NewGame
+    if request.notation is not None:
+        game = DiceGame(DiceEntry(who=who))
+    elif request.table is not None:
+        game = TableGame(TableEntry(who=who))
     else:
-        if len(words) > 1:
-            raise UsageError(f'"{words[1]}" is one word too many. {sheets.where_words_go()}')
-        if words:
-            request.attribute = sheets.attribute_key(state, words[0])
-            request.given = {**request.given, "attribute": True}
         game = _contest(state, who, request)
     game.prepare(state, request)
     if isinstance(game, RiskGame) and who and not game.roll.attribute:
@@ -106,23 +118,34 @@ def _contest(state: State, who: str, request: RollRequest) -> AnyContest:
     return RiskGame(RiskEntry(who=who, rules=rules, penalty=penalty, risk=scene.risk, npc=npc))
 
 
-def _check_not_mistaken(state: State, word: str) -> None:
-    """Refuse a first word that is no character's, but has another meaning."""
-    public, prefixes = state.public_characters, state.may_abbreviate(word)
-    if names.find(word, state.characters) or names.find(word, public, prefixes=prefixes):
-        return
-    if names.fold(word) in state.tables.names:
-        raise SatError(f'"{word}" is a table. To roll on it: sat table roll {quoted(word)}')
+def _table_named(state: State, words: Sequence[str]) -> str | None:
+    """The table that the words name, if they name no character. Other meanings are refused."""
+    word, public, prefixes = words[0], state.public_characters, state.may_abbreviate(words[0])
+    is_character = names.find(word, state.characters) or names.find(word, public, prefixes=prefixes)
+    whole, tables = " ".join(words), state.tables.names
+    if is_character:
+        return names.find(whole, tables) if words[1:] else None
+    if table := names.find(whole, tables, prefixes=prefixes and not names.find(word, ATTRIBUTES)):
+        return table
+    if names.typo_of(whole, tables) and not names.typo_of(word, public):
+        state.match(whole, tables, "No character or table named", "")
     if names.find(word, ATTRIBUTES):
         calls = f"sat roll --party {word}, or sat odds --party {word}"
         everyone = example(calls, f"roll_group(None, {word!r})")
         raise UsageError(f"Whose {word}? Name a character first. For everyone: {everyone}")
     if "," in word and not SPELLING.get(None):
         raise UsageError(f'"{word}" is several characters. For them all, use roll_group.')
+    return None
 
 
 def _is_dice(state: State, words: Sequence[str]) -> bool:
     text = " ".join(words)
-    if notation.is_notation(text):
+    if notation.is_format_1(text):
         return True
-    return notation.looks_like_notation(text) and not names.find(words[0], state.characters)
+    if not notation.looks_like_notation(text) or names.find(text, state.tables.names):
+        return False
+    prefixes = state.may_abbreviate(words[0]) and not are_dice(words[:1]) and words[0][:1].isalpha()
+    return not (
+        names.find(words[0], state.characters)
+        or names.find(words[0], state.public_characters, prefixes=prefixes)
+    )

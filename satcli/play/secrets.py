@@ -11,6 +11,7 @@ from ..model.entries import (
     HideEntry,
     LoreEntry,
     NoteEntry,
+    NpcEntry,
     RevealEntry,
     SetbackEntry,
     TaskEntry,
@@ -156,9 +157,9 @@ def _brought_in_by(state: State, entry: Entry) -> AnyPlace | None:
     """The record that added an NPC, lore, a task or a setback stands for the thing itself."""
     if isinstance(entry, TaskEntry) and entry.action == "add" and entry.task in state.task_names:
         return TASK_SECRET.of(name=entry.task)
-    if not (isinstance(entry, CharEntry | LoreEntry | SetbackEntry) and entry.action == "add"):
-        return None
-    if isinstance(entry, CharEntry):
+    if isinstance(entry, NpcEntry) or (isinstance(entry, CharEntry) and entry.action == "add"):
         return SECRET.of(entry.who) if state.get(NPC.of(entry.who)) else None
+    if not (isinstance(entry, LoreEntry | SetbackEntry) and entry.action == "add"):
+        return None
     named = (c.place for c in entry.changes if c.place.slot in (LORE, SETBACKS))
     return next((place for place in named if place in state.values), None)

@@ -21,7 +21,7 @@ from ..model.slots import (
     SKILLS,
     Slot,
 )
-from ..rules.notation import is_notation
+from ..rules.notation import is_format_1
 from ..rules.risk import ATTRIBUTES
 
 
@@ -102,9 +102,9 @@ def away(state: State, word: str, back: bool) -> CharEntry:
 
 def new_key(state: State, name: str) -> str:
     stem = "-".join(names.words_in(fold(name))) or fold(name)
-    stem = fold(name) if is_notation(stem) else stem
+    stem = fold(name) if is_format_1(stem) else stem
     who, number = stem, 1
-    while who in state.characters or who in state.macros.names or is_notation(who):
+    while who in state.characters or who in state.macros.names or is_format_1(who):
         number += 1
         who = f"{stem}_{number}"
     return who
@@ -123,18 +123,7 @@ def rank_of(sheet: Sheet, key: str) -> int:
 
 
 def attribute_key(state: State, word: str) -> str:
-    remedy = f"Use pwr, vol, fin or wis. {where_words_go()}"
-    if fold(word) in state.macros.names:
-        remedy = f"A macro comes first, and names the character itself: sat roll {quoted(word)}"
-    return state.match(word, ATTRIBUTES, "No attribute named", remedy)
-
-
-def where_words_go() -> str:
-    r, d, s, u, m = (option(n, short=True) for n in ("risk", "difficulty", "skill", "use", "note"))
-    return (
-        f"A Risk goes after {r}, a difficulty after {d}, a skill after {s}, each trait after its "
-        f"own {u}, and a note after {m}, in quotes."
-    )
+    return state.match(word, ATTRIBUTES, "No attribute named", "Use pwr, vol, fin or wis.")
 
 
 def check_unambiguous(state: State, who: str, slot: Slot[int], name: str) -> None:
@@ -148,7 +137,8 @@ def check_unambiguous(state: State, who: str, slot: Slot[int], name: str) -> Non
 def free_name(state: State, name: str, owner: str = "", npc: bool = False) -> str:
     """A name that `sat roll` will not take for anything else."""
     name = checked_name("The name", name)
-    if is_notation(name):
+    # Newer spellings, such as W6, may be names. There the name wins.
+    if is_format_1(name):
         raise SatError(f'"{name}" would be read as dice to roll. Choose another name.')
     if fold(name) in state.macros.names:
         raise SatError(f'There is a macro named "{name}". Choose another name.')

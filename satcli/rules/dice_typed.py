@@ -8,8 +8,8 @@ from .dice_parser import Parser, Written
 from .dice_reach import end_values
 from .dice_scanner import LONGEST, Scanner
 from .dice_terms import SPELLED, Dice, Notation, swapped
+from .limits import REPEATS
 
-MOST_REPEATS = 100
 _MOST_REMARKS = 4
 
 
@@ -46,8 +46,8 @@ def _repeats(scanner: Scanner, may_repeat: bool) -> int:
     repeats = scanner.number() or 0
     if not may_repeat:
         scanner.fail(f"These dice are rolled once. Leave out {repeats}x, or multiply with *.")
-    if not 1 <= repeats <= MOST_REPEATS:
-        scanner.fail(f"Repeat a roll from 1 to {MOST_REPEATS} times, or multiply with *.")
+    if not 1 <= repeats <= REPEATS:
+        scanner.fail(f"Repeat a roll from 1 to {REPEATS} times, or multiply with *.")
     scanner.take("x")
     return repeats
 

@@ -12,20 +12,10 @@ from .plain import PlainResult, play_notation
 from .references import BRACES, CHARACTERS, DEPTH, HITS, Lookup, Target, identity
 from .row_keys import Span, parse_span
 from .stream import Faces
-from .tables import Row, Table
+from .tables import Landing, Row, Table
 
 _FACES = 50_000
 _ASTRAY = "Its dice do not lead to the rows that it says were hit."
-
-
-class Hit(NamedTuple):
-    """A row that came up. Dice in braces have no table or row, and their text is as written."""
-
-    table: str
-    notation: str
-    total: int
-    row: str
-    text: str
 
 
 class Generated(NamedTuple):
@@ -34,7 +24,7 @@ class Generated(NamedTuple):
     text: str
     result: PlainResult
     row: Row
-    hits: tuple[Hit, ...]
+    hits: tuple[Landing, ...]
 
 
 def generate(key: str, tables: Lookup, faces: Faces, avoid: Collection[str] = ()) -> Generated:
@@ -49,7 +39,7 @@ def generate(key: str, tables: Lookup, faces: Faces, avoid: Collection[str] = ()
     return _Roll(key, lambda name, _: found[name], faces).play(top, avoid)
 
 
-def regenerate(hits: Sequence[Hit], faces: Faces, avoid: Collection[str] = ()) -> Generated:
+def regenerate(hits: Sequence[Landing], faces: Faces, avoid: Collection[str] = ()) -> Generated:
     """Play a roll again from its hits alone, given the same `avoid`."""
 
     def target(name: str, done: int) -> Target:
@@ -65,7 +55,7 @@ def regenerate(hits: Sequence[Hit], faces: Faces, avoid: Collection[str] = ()) -
     return again
 
 
-def _table_of(hit: Hit) -> Table:
+def _table_of(hit: Landing) -> Table:
     """As much of a table as a hit keeps."""
     return Table(parse_stored(hit.notation), (Row(*_span(hit.row), hit.text),))
 
@@ -82,7 +72,7 @@ class _Roll:
         """`target` tells what a name in braces means, after so many hits."""
         self._key, self._target, self._faces = key, target, faces
         self._most_faces = len(faces.drawn) + _FACES
-        self._hits: list[Hit] = []
+        self._hits: list[Landing] = []
         self._characters = 0
         self._open: list[tuple[str, Span]] = []  # The rows being filled in, outermost first.
 
@@ -102,7 +92,7 @@ class _Roll:
         row = next((row for row in table.rows if row.low <= result.total <= row.high), None)
         if row is None:
             raise SatError(_ASTRAY)
-        self._hits.append(Hit(name, str(table.notation), result.total, row.span, row.text))
+        self._hits.append(Landing(name, str(table.notation), result.total, row.span, row.text))
         return result, row
 
     def _throw(self, notation: Notation) -> PlainResult:
@@ -128,7 +118,7 @@ class _Roll:
             raise references.too_large(self._key)
         if not isinstance(target, Table):
             total = self._throw(target).total
-            self._hits.append(Hit("", str(target), total, "", name))
+            self._hits.append(Landing("", str(target), total, "", name))
             return str(total)
         if len(self._open) >= DEPTH:
             raise references.too_deep(self._key)

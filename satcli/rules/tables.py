@@ -40,6 +40,16 @@ class Table(NamedTuple):
         raise SatError(f"The table has no row for {total}.")
 
 
+class Landing(NamedTuple):
+    """A row that came up. Dice in braces have no table or row, and their text is as written."""
+
+    table: str
+    notation: str
+    total: int
+    row: str
+    text: str
+
+
 def listed(texts: Sequence[str], dice: str = "") -> Table:
     """A row for each total of the dice, which are by default one die with a side for each."""
     faces = range(1, len(texts) + 1)

@@ -12,7 +12,7 @@ from warnings import warn
 from ..errors import SatError
 from ..model import Entry, History, Roll, State, replace
 from ..model.changes import impossible
-from ..model.entries import UndoEntry
+from ..model.entries import PrepEntry, UndoEntry
 from ..model.record import format_of
 from ..model.secrets import Veil
 from ..model.shapes import COUNT, RANK
@@ -58,6 +58,10 @@ def stamped(entry: Entry, state: State, batch: str = "") -> Entry:
 def _applied(state: State, entry: Entry) -> State:
     """The state after an entry, which must be one that the file can hold."""
     after = state.after(entry.changes) if entry.changes else state
+    if isinstance(entry, PrepEntry | UndoEntry) and entry.edits:
+        from .toml.prep import edited
+
+        after = edited(after, entry.edits)
     touched = [change.place for change in entry.changes]
     too_high = (RANK.high + 1) * state.rules.points_per_level
     past = [place for place in touched if place.has(PRICED) and after.get(place) >= too_high]

@@ -34,14 +34,19 @@ class Snapshot(NamedTuple):
         return [self.mark, *join(top, self.document.run_bytes(), blocks, self.document.newline)]
 
     def top_saying(self, state: State) -> str:
-        if (state.values, state.format) == (self.state.values, self.state.format):
+        same_prep = state.tables is self.state.tables
+        if same_prep and (state.values, state.format) == (self.state.values, self.state.format):
             return self.document.top
         from .toml.editor import Editor
         from .toml.rewrite import rewrite
 
         editor = Editor(self.document.top, self.document.newline)
         rewrite(editor, self.reader.nodes, self.state, state)
-        check_top(self.document.name, editor.text, state)
+        if not same_prep:
+            from .toml.prep import rewrite_prep
+
+            rewrite_prep(editor, self.reader.nodes, self.state, state)
+        check_top(self.document.name, editor.text, state, with_prep=not same_prep)
         return editor.text
 
 
@@ -88,7 +93,7 @@ def record_text(entry: Entry) -> str:
     return text
 
 
-def check_top(name: str, top: str, meant: State) -> None:
+def check_top(name: str, top: str, meant: State, with_prep: bool = False) -> None:
     """Before a file is replaced: the edited top must say exactly what was meant."""
     data, problems = salvage(top)
     reader = Reader()
@@ -96,6 +101,8 @@ def check_top(name: str, top: str, meant: State) -> None:
     kept = {path: value for path, value in meant.unknown.items() if _has_home(path, meant)}
     # Compared as text, since `nan` is not equal to itself.
     same_rest = sorted(map(repr, state.unknown.items())) == sorted(map(repr, kept.items()))
+    for section, things in meant.prepared.items() if with_prep else ():
+        same_rest &= things.sources == state.prepared[section].sources
     serious = [message for line, message in problems if not home_of_line(top, line)]
     serious += [message for keys, message in reader.problems if not home_of(keys)]
     if serious or state.values != meant.values or not same_rest:

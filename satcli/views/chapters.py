@@ -35,7 +35,12 @@ def summary(state: State, tally: Tally) -> list[tuple[str, str]]:
         f"{name(who)} reached level {level} in {skill_name(state, who, skill)}"
         for (who, skill), level in highest.items()
     ]
-    gifts = [f"{name(a)} gave {name(b)} {reward_dice(n)}" for (a, b), n in tally.gifts.items()]
+    gifts = [
+        f"{name(giver)} gave {name(who)} {reward_dice(n)}"
+        if giver
+        else f"{name(who)} got {reward_dice(n)}"
+        for (giver, who), n in tally.gifts.items()
+    ]
     setbacks = [f"{name(who)} ({kind})" for who, kind in dict.fromkeys(tally.setbacks)]
     plain = tally.rolls - tally.won - tally.lost
     others = f", {plain:,} other" if plain else ""

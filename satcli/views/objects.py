@@ -11,6 +11,7 @@ from ..model import Sheet, State
 from ..model.changes import CHANGE
 from ..model.slots import BOWL, SESSION, SESSION_TITLE, SHEETS
 from ..play.sessions import Session
+from ..rules.tables import Table
 from ..rules.tasks import Task
 from .owed import owed
 
@@ -67,8 +68,12 @@ def scene(state: State) -> Object:
 
 
 def table(state: State, key: str) -> Object:
-    notation, rows = state.tables[key]
-    return {"name": key, "notation": str(notation), "rows": [row._asdict() for row in rows]}
+    return any_table(key, state.tables[key])
+
+
+def any_table(name: str, of: Table) -> Object:
+    notation, rows = of
+    return {"name": name, "notation": str(notation), "rows": [row._asdict() for row in rows]}
 
 
 def task(of: Task) -> Object:

@@ -8,7 +8,7 @@ from ..model.changes import net
 from ..model.slots import NPC, SESSION
 from ..model.wording import capitalised, change_words
 from . import rolls, tasks, world
-from .telling import Telling, difficulty, dotted, levels, skill_name
+from .telling import LOST, WON, Telling, difficulty, dotted, levels, skill_name
 
 _MOST_CHANGES = 8
 
@@ -24,10 +24,15 @@ def tell(state: State, entry: e.Entry) -> Telling:
         case e.ObstacleEntry():
             return rolls.obstacle(state, entry)
         case e.DiceEntry():
-            return rolls.plain(state, entry, entry.notation, entry.notation, str(entry.total))
+            told = rolls.plain(state, entry, entry.notation, entry.notation, str(entry.total))
+            return told._replace(verdict=WON if entry.won else LOST) if entry.is_tested else told
         case e.TableEntry():
             name = state.tables.label(entry.table)
             return rolls.plain(state, entry, f"Table {name}", f"on the table {name}", entry.result)
+        case e.NpcEntry():
+            return Telling(f"New NPC: {entry.name}", "bookkeeping")
+        case e.PrepEntry():
+            return Telling(world.prep(entry), "bookkeeping")
         case e.CharEntry():
             return Telling(_char(state, entry))
         case e.AdvanceEntry():
@@ -126,6 +131,8 @@ def _advance(state: State, entry: e.AdvanceEntry) -> str:
 
 
 def _bowl(state: State, entry: e.BowlEntry) -> str:
+    if entry.action == "give" and not entry.giver:
+        return f"{state.name_of(entry.who)} gets a reward die from the bowl"
     if entry.action == "give":
         return f"{state.name_of(entry.giver)} gives {state.name_of(entry.who)} a reward die"
     if entry.action == "add":

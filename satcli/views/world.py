@@ -1,7 +1,7 @@
-"""Gear, favours, lore and secrets, in the words of the story."""
+"""Gear, favours, lore, prep and secrets, in the words of the story."""
 
 from ..model import State
-from ..model.entries import FavourEntry, GearEntry, HideEntry, LoreEntry, RevealEntry
+from ..model.entries import FavourEntry, GearEntry, HideEntry, LoreEntry, PrepEntry, RevealEntry
 from ..model.slots import ABOUT, Lore
 
 
@@ -27,6 +27,15 @@ def favour(state: State, entry: FavourEntry) -> str:
 def lore(entry: LoreEntry) -> str:
     verb = {"add": "New lore", "remove": "Lore removed"}.get(entry.action, "Lore rewritten")
     return f"{verb}: {entry.name}"
+
+
+def prep(entry: PrepEntry) -> str:
+    section, names = (
+        "".join(edit.section for edit in entry.edits[:1]),
+        [e.name for e in entry.edits],
+    )
+    what = f"{len(names):,} {section}" if names[1:] else f"the {section[:-1]} {''.join(names)}"
+    return f"{'Added' if entry.action == 'add' else 'Removed'} {what}"
 
 
 def subject(state: State, entry: HideEntry | RevealEntry) -> str:

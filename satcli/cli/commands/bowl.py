@@ -4,9 +4,9 @@ from typing import Annotated
 
 from ...views import objects
 from ...views.terminal.status import bowl_lines
-from ..parameters import Giver
-from . import Argument, Call, Note, Who, command
+from . import Argument, Call, Note, Option, Who, command
 
+Giver = Annotated[str | None, Option("The giver, if any.", "WHO", offers="characters")]
 Count = Annotated[int, Argument("[N]", "How many dice. Default: 1.")]
 
 
@@ -29,6 +29,6 @@ def remove(call: Call, count: Count = 1, note: Note = "") -> None:
 
 
 @command("bowl give", 'sat bowl give tobin --by magena -m "great entrance"')
-def give(call: Call, who: Who, by: Giver, note: Note = "") -> None:
+def give(call: Call, who: Who, by: Giver = None, note: Note = "") -> None:
     """Give a die from the bowl to another player's character."""
     call.recorded(call.campaign().bowl_give(who, by=by, note=note))

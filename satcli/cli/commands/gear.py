@@ -4,10 +4,10 @@ from typing import Annotated
 
 from ...errors import UsageError
 from ...model.options import GearOptions, RecordOptions
-from ..parameters import Giver
 from . import Argument, Call, Option, Who, command
 
 Thing = Annotated[str, Argument("THING", "Its name.", "gear")]
+Giver = Annotated[str, Option("The giver.", "WHO", offers="characters")]
 Debtor = Annotated[str, Option("Who owes it.", "NAME", "--from", "favours")]
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from ...model.options import Gm, Secret
 from ...views import objects
 from ...views.terminal.world import found_lines, lore_lines
+from ..guesses import check_not_a_command
 from . import Argument, Call, Option, command
 
 Name = Annotated[str, Argument("NAME", "Its name.", "lore")]
@@ -40,6 +41,13 @@ def list_lore(call: Call, kind: Kind = None, gm: Gm = False) -> None:
     """List the lore."""
     topics = call.campaign(or_personal=True).lore(kind=kind, gm=gm)
     call.show(lambda: lore_lines(topics), lambda: (topic._asdict() for topic in topics))
+
+
+@command("lore *")
+def show_without_saying(call: Call, words: Anything, gm: Gm = False) -> None:
+    """Show a piece of lore."""
+    check_not_a_command("lore", words, call.state(gm).lore_names)
+    show(call, words, gm)
 
 
 @command("show", "sat show magena")

@@ -1,16 +1,41 @@
 """`sat npc`."""
 
-from ...model.options import Gm, NpcOptions
+from typing import Annotated
+
+from ...model import entry_of
+from ...model.options import CrowdOptions, Gm
+from ...rules.risk import ATTRIBUTES
 from ...views import objects
-from ...views.terminal.world import npc_lines
-from . import Call, command
-from .sheets import Name, show_new_sheet, with_ranks
+from ...views.terminal.world import crowd_lines, npc_lines
+from ..guesses import check_not_a_command
+from . import Argument, Call, command
+from .sheets import Names, show, show_new_sheet, with_ranks
+
+Name = Annotated[str | None, Argument("[NAME]", "The name, unless it comes from a table.")]
 
 
-@command("npc add", 'sat npc add Oskar --wis 2 --about "The mayor\'s clerk" --secret')
-def add(call: Call, name: Name, flags: NpcOptions) -> None:
-    """Add one of the GM's people. They roll like anybody, but are not in the party."""
-    show_new_sheet(call, call.campaign().add_npc(name, **with_ranks(flags)))
+@command(
+    "npc add",
+    'sat npc add Oskar --wis 2 --about "The mayor\'s clerk" --secret',
+    "sat npc add --name-from names -n 2 --pwr 1d3-1",
+)
+def add(call: Call, flags: CrowdOptions, name: Name = None) -> None:
+    """Add the GM's people. They roll like anybody, but are not in the party."""
+    campaign, options = call.campaign(), with_ranks(flags)
+    if "name_from" in flags or any("d" in str(options.get(key, "")).lower() for key in ATTRIBUTES):
+        options = call.seeded(options)
+    if name is not None and not flags.keys() & {"name_from", "count"}:
+        show_new_sheet(call, campaign.add_npc(name, **options))
+        return
+    records = campaign.add_npcs(name, **options)
+    call.show(lambda: crowd_lines(campaign.latest, list(map(entry_of, records))), lambda: records)
+
+
+@command("npc *")
+def show_without_saying(call: Call, words: Names, gm: Gm = False) -> None:
+    """Show an NPC's sheet."""
+    check_not_a_command("npc", words, call.state(gm).characters)
+    show(call, " ".join(words), gm)
 
 
 @command("npc", "sat npc add Oskar", help="Add and list the GM's people.")

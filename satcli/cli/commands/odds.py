@@ -1,6 +1,8 @@
 """`sat odds`."""
 
 from ...model.options import Gm
+from ...model.spoken import are_dice
+from ...rules.notation import parse_stored
 from ...views import objects
 from ...views import odds as as_json
 from ...views.terminal import odds as view
@@ -8,8 +10,20 @@ from ..macros import expand
 from ..parameters import RollFlags, RollWords
 from ..rollers import several
 from . import Call, command
+from .rolling import remark_on
 
-_NO_BEARING = ("party", "ask", "exit_status", "seed", "dice", "final", "situation", "secret")
+_NO_BEARING = (
+    "party",
+    "count",
+    "unique",
+    "ask",
+    "exit_status",
+    "seed",
+    "dice",
+    "final",
+    "situation",
+    "secret",
+)
 
 
 @command(
@@ -32,16 +46,20 @@ def odds(call: Call, flags: RollFlags, words: RollWords = None, gm: Gm = False) 
         call.show(lambda: view.group_lines(state, rows), lambda: as_json.group(rows))
     elif isinstance(chances := campaign.chances(words, options, gm), str):
         _dice_odds(call, chances)
+        if are_dice(words):
+            remark_on(call, words)
     else:
         call.show(lambda: view.odds_lines(state, chances), lambda: map(as_json.chance, chances))
 
 
 def _dice_odds(call: Call, notation: str) -> None:
-    from ...rules.plain_odds import EXPLOSIONS
+    from ...rules.plain_odds import EXPLOSIONS, chance_to_pass
     from ...views.terminal.dice_odds import dice_lines, mean_of
 
-    totals, cut_off = call.campaign().dice_odds(notation), EXPLOSIONS if "!" in notation else 0
+    dice, totals = parse_stored(notation), call.campaign().dice_odds(notation)
+    cut_off = EXPLOSIONS if dice.explodes else 0
+    tested = {"win": chance_to_pass(dice, totals)} if dice.test else {}
     call.show(
         lambda: dice_lines(notation, totals, cut_off),
-        lambda: [objects.dice_chances(notation, totals, mean_of(totals), cut_off)],
+        lambda: [{**objects.dice_chances(notation, totals, mean_of(totals), cut_off), **tested}],
     )

@@ -1,15 +1,18 @@
 """`sat roll`, `sat amend` and `sat replay`."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated
 
-from ...model import entry_of
-from ...model.entries import Contest
+from ...model import Entry, entry_of
+from ...model.entries import Contest, DiceEntry
 from ...model.options import AmendOptions, Gm, Option
 from ...model.record import Record
-from ...rules.notation import looks_like_notation
+from ...rules.notation import looks_like_notation, read
+from ...views.terminal.lines import item, quiet
 from ...views.terminal.recorded import amended_lines
 from ...views.terminal.rolls import LEGEND, replay_lines
-from ..call import LOST
+from ..call import LOST, warn
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
 from ..rollers import several
@@ -20,24 +23,28 @@ ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
 
 @command(
     "roll",
-    'sat roll magena fin -r 3 -s climbing --adv rope -m "Up the tower"',
-    'sat roll magena -d hard -u stubborn --helper "tobin:holds the ladder"',
+    'sat roll magena fin 3 climbing +rope -m "Up the tower"',
+    'sat roll magena hard stubborn --helper "tobin:holds the ladder"',
     "sat roll magena wis --open",
     "sat roll magena fin --vs tobin:wis",
     "sat roll --party wis -r 2",
     'sat roll magena fin -r 3 --dice "5 2 4 4 1 3 6 6"',
     "sat roll -r 3 --rating 1",
-    "sat roll 4d6kh3+2",
+    "sat roll 6x4d6dl1",
+    "sat roll weather",
     more_help=f"In a Risk roll: {LEGEND}. "
-    "Plain dice: 2d6+1, d%, 4dF, 4d6kh3, 2d20kl1, 3d6!, 5d6ge5.",
+    "Plain dice: see sat rules dice. The word roll can be left out, or be just r.",
 )
 def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
-    """Make a Risk (-r), open, comparative or obstacle (-d) roll, or roll plain dice."""
+    """Make a Risk (-r), open, comparative or obstacle (-d) roll, or roll dice or a table."""
     campaign = call.campaign(or_personal=not words or looks_like_notation(" ".join(words)))
     words, flags = expand(call, words or [], flags)
     ask, exit_status = flags.pop("ask", False), flags.pop("exit_status", False)
     group = several(campaign.state, words, flags.pop("party", False))
-    if ask:
+    repeats = any(re.match(r"\d+\s*x\s*(\(|\d*[dDwW])", " ".join(words[n:])) for n in (0, 1))
+    if not group and (repeats or flags.keys() & {"count", "unique"}):
+        entries = call.recorded_together(campaign.roll_many(*words, **call.seeded(flags)))
+    elif ask:
         from ..asking import roll_asking
 
         call.refuse_in_script("A roll with -i")
@@ -47,8 +54,23 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
         entries = call.recorded_together(records)
     else:
         entries = [call.recorded(campaign.roll(*words, **call.seeded(flags)))]
-    lost = any(isinstance(entry, Contest) and not entry.won for entry in entries)
-    return LOST if exit_status and lost else 0
+    if isinstance(entries[0], DiceEntry):
+        remark_on(call, group.words if group else words[bool(entries[0].who) :])
+    return LOST if exit_status and any(map(_is_not_won, entries)) else 0
+
+
+def remark_on(call: Call, dice: Sequence[str]) -> None:
+    """Say how the dice were read, where other rollers read them another way."""
+    remarks = read(" ".join(dice)).remarks
+    if remarks and call.json:
+        warn("\n".join(remarks))
+    elif remarks:
+        call.show(lambda: [item(quiet(remark)) for remark in remarks], list)
+
+
+def _is_not_won(entry: Entry) -> bool:
+    can_be_won = isinstance(entry, Contest) or (isinstance(entry, DiceEntry) and entry.is_tested)
+    return can_be_won and not Record(entry)["won"]
 
 
 @command(

@@ -1,13 +1,17 @@
 """`sat char`, `sat advance` and `sat excess`."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from ...errors import UsageError
 from ...model import Record, entry_of, quoted
+from ...model.entries import NpcEntry
 from ...model.options import AdvanceOptions, EditOptions, Gm, RecordOptions, SheetOptions
 from ...views import objects
 from ...views.terminal import sheets
+from ...views.terminal.lines import line
 from ...views.terminal.recorded import recorded_lines
+from ..guesses import check_not_a_command
 from . import Argument, Call, Option, Who, command
 
 _CHAR = "Make, change and show character sheets."
@@ -15,6 +19,7 @@ Name = Annotated[str, Argument("NAME", "The name.")]
 _DROP = Option("Remove a skill, trait or connection.", "NAME", offers="ranked")
 Drop = Annotated[list[str] | None, _DROP]
 Count = Annotated[int | None, Argument("[N]", "How many. Default: all.")]
+Names = Annotated[list[str], Argument("WHO", "A character.", "characters")]
 Back = Annotated[bool, Option("Return to the party.")]
 Skill = Annotated[str, Argument("SKILL", "A skill, known or new.", "skills")]
 
@@ -28,7 +33,8 @@ def add(call: Call, name: Name, flags: SheetOptions) -> None:
 def show_new_sheet(call: Call, record: Record) -> None:
     state, entry = call.campaign().latest, entry_of(record)
     sheet = sheets.sheet_lines(state, state.sheet(entry.who))
-    call.show(lambda: recorded_lines(state, entry) + sheet[1:], lambda: [record])
+    told = [line(f"New NPC: {entry.name}", aside=entry.id)] if isinstance(entry, NpcEntry) else []
+    call.show(lambda: (told or recorded_lines(state, entry)) + sheet[1:], lambda: [record])
 
 
 @command("char set", 'sat char set magena --wis 2 --connection "goblin foreman=1" --drop stubborn')
@@ -37,7 +43,7 @@ def edit(call: Call, who: Who, flags: EditOptions, drop: Drop = None) -> None:
     call.recorded(call.campaign().edit_character(who, drop=drop or (), **with_ranks(flags)))
 
 
-@command("char", "sat char add Magena --fin 1", "sat char show magena", help=_CHAR)
+@command("char", "sat char add Magena --fin 1", "sat char magena", help=_CHAR)
 @command("char list", "sat char list")
 def list_characters(call: Call, gm: Gm = False) -> None:
     """List the characters."""
@@ -50,6 +56,13 @@ def show(call: Call, who: Who, gm: Gm = False) -> None:
     state = call.state(gm)
     sheet = state.character(who)
     call.show(lambda: sheets.sheet_lines(state, sheet), lambda: [objects.sheet(state, sheet)])
+
+
+@command("char *")
+def show_without_saying(call: Call, words: Names, gm: Gm = False) -> None:
+    """Show a sheet."""
+    check_not_a_command("char", words, call.state(gm).characters)
+    show(call, " ".join(words), gm)
 
 
 @command("char rename", 'sat char rename magena "Magena the Bold"')
@@ -82,7 +95,7 @@ def excess(call: Call, who: Who, options: RecordOptions, count: Count = None) ->
     call.recorded(call.campaign().spend_excess(who, count, **options))
 
 
-def with_ranks(flags: SheetOptions) -> Any:
+def with_ranks(flags: Mapping[str, object]) -> Any:
     """The options, with each list of `NAME=N` as a mapping."""
     lists = {group: items for group, items in flags.items() if isinstance(items, list)}
     for group, item in ((g, item) for g in lists for item in lists[g] if "=" not in item):

@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING, get_args
 
 from .base import D8, DICE_COUNT, RULES, SKILL, TASK, BaseEntry, Fate
 from .deeds import (
+    EDIT,
     AdjustEntry,
     AdvanceEntry,
     BaseTurn,
     BowlEntry,
     CharEntry,
+    Edit,
     ExcessEntry,
     FavourEntry,
     GearEntry,
@@ -16,6 +18,7 @@ from .deeds import (
     LoreEntry,
     MergeEntry,
     NoteEntry,
+    PrepEntry,
     RevealEntry,
     SceneEntry,
     SessionEntry,
@@ -25,6 +28,7 @@ from .deeds import (
     UnknownEntry,
 )
 from .rolls import (
+    LANDING,
     BaseContest,
     BaseEffort,
     BasePool,
@@ -33,6 +37,7 @@ from .rolls import (
     DiceEntry,
     Helper,
     Hit,
+    NpcEntry,
     ObstacleEntry,
     OpenEntry,
     Opponent,
@@ -56,11 +61,11 @@ Contest = RiskEntry | VersusEntry | ObstacleEntry
 """A roll that can be won."""
 
 GameRoll = PoolRoll | ObstacleEntry
-Roll = GameRoll | DiceEntry | TableEntry
+Roll = GameRoll | DiceEntry | TableEntry | NpcEntry
 Entry = (
     Roll
     | (CharEntry | AdvanceEntry | BowlEntry | SetbackEntry | SceneEntry | SessionEntry | NoteEntry)
     | (GearEntry | FavourEntry | LoreEntry | HideEntry | RevealEntry | ExcessEntry | TaskEntry)
-    | (UndoEntry | AdjustEntry | MergeEntry | UnknownEntry)
+    | (PrepEntry | UndoEntry | AdjustEntry | MergeEntry | UnknownEntry)
 )
 KINDS: dict[str, type[Entry]] = {cls().kind: cls for cls in get_args(Entry) if cls().kind}

@@ -65,6 +65,7 @@ class BaseEntry(Struct, frozen=True):
     extra: Mapping[str, object] | None = None
     fate: Fate = ""
     format: ClassVar[int] = 1  # The first format to have this kind.
+    is_prep: ClassVar[bool] = False  # No part of the story, so not told.
 
     @property
     def counts(self) -> bool:
@@ -75,6 +76,11 @@ class BaseEntry(Struct, frozen=True):
     def is_new(self) -> bool:
         """Whether it has a value that a reader of format 1 would take another way."""
         return False
+
+    @property
+    def idle_keys(self) -> Keys:
+        """The keys of its kind that mean nothing in this one, so that JSON leaves them out."""
+        return ()
 
     @property
     def uses_up(self) -> tuple[AnyPlace, ...]:

@@ -1,12 +1,30 @@
 """The kinds of record that are not rolls."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from ...rules.progression import Skill
 from ...rules.tasks import Task
 from .. import shapes
+from ..shapes import KEY, TEXT, Field, Group, ListOf, OneOf, Shape
 from ..slots import EXCESS, AnyPlace
 from .base import SKILL, TASK, BaseEntry, Count, Flag, Key, Keys, Name, NewFlag, Number, Words
+
+
+class Edit(NamedTuple):
+    section: str
+    name: str
+    old: object = None
+    new: object = None  # This goes to the top of the file, and is never stored in a record.
+    of: str = ""
+
+
+EDIT = {
+    "section": Field(OneOf("tables", "scenes", "macros"), "Where at the top it is."),
+    "name": Field(TEXT, "Its key there."),
+    "old": Field(Shape(), "What was taken out of the top, if anything, kept for an undo."),
+    "of": Field(KEY, "The record whose edit this takes back or restores."),
+}
+Edits = Annotated[tuple[Edit, ...], ListOf(Group(Edit, EDIT, ["section", "name"])), shapes.FORMAT_2]
 
 
 class CharEntry(BaseEntry, frozen=True):
@@ -142,6 +160,15 @@ class TaskEntry(BaseEntry, frozen=True):
         return ticked._replace(closed=self.action == "close")
 
 
+class PrepEntry(BaseEntry, frozen=True):
+    """Tables, prepared scenes or macros were added or removed. What was added is at the top."""
+
+    kind: str = "prep"
+    format, is_prep = 2, True
+    action: Literal["", "add", "remove"] = ""
+    edits: Edits = ()  # One for each.
+
+
 class BaseTurn(BaseEntry, frozen=True):
     format = 2
     lore: Words = ""  # The piece of lore.
@@ -173,6 +200,7 @@ class UndoEntry(BaseEntry, frozen=True):
     undoes: Key = ""  # The record or batch that was named.
     reverses: Keys = ()  # The records taken out of play.
     restores: Keys = ()  # The records put back into play.
+    edits: Edits = ()  # What that did to tables, prepared scenes and macros.
 
     @property
     def switches(self) -> dict[str, bool]:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
+from ...rules.notation import parse_stored
 from ...rules.progression import Skill
 from ...rules.risk import ATTRIBUTES
+from ...rules.tables import Landing
 from ...rules.tasks import Task
 from .. import shapes
-from ..shapes import COUNT, RANK, SEARCHED, Group, ListOf, OneOf
+from ..shapes import COUNT, RANK, SEARCHED, TEXT, Field, Group, ListOf, OneOf
 from ..slots import EXCESS, AnyPlace
 from .base import (
     D8,
@@ -64,6 +66,16 @@ class Opponent(NamedTuple):
     excess_lapsed: Flag = False  # Amended after that excess was used or lapsed.
     points: Count = 0  # The margin, if they lost.
 
+
+LANDING = {
+    "table": Field(TEXT, "The table's name, as the braces have it. Missing for dice."),
+    "notation": Field(TEXT, "The dice."),
+    "total": Field(shapes.NUMBER, "What they came to."),
+    "row": Field(TEXT, "The totals of the row that was hit."),
+    "text": Field(TEXT, "That row with its braces, or the dice as they were written."),
+}
+Landings = Annotated[tuple[Landing, ...], ListOf(Group(Landing, LANDING)), shapes.FORMAT_2]
+Spans = Annotated[tuple[str, ...], ListOf(TEXT), shapes.FORMAT_2]
 
 _OPPONENT = Group(Opponent, required=["who", "attribute"])
 _HELPERS = ListOf(Group(Helper, required=["who"]))
@@ -187,6 +199,7 @@ class ObstacleEntry(BaseContest, frozen=True):
     won: Flag = False  # The outcome.
     reward: Flag = False  # A Reward Situation.
     reward_table: Annotated[Hit | None, _HIT, SEARCHED] = None  # The roll on `reward`.
+    hits: Landings = ()  # If its row had braces: all that was hit, that row first.
     situation: Annotated[int | None, D8] = None  # The d8 on the Changing Situation Table.
     situation_given: Flag = False  # The d8 came from `--situation`.
     result: Words = ""  # The campaign's own wording of that result.
@@ -195,7 +208,8 @@ class ObstacleEntry(BaseContest, frozen=True):
 
     @property
     def is_new(self) -> bool:
-        return bool(self.penalty) and self.rules.penalty == "difficulty"
+        new_dice = self.reward_table is not None and parse_stored(self.reward_table.notation).is_new
+        return new_dice or (bool(self.penalty) and self.rules.penalty == "difficulty")
 
 
 class DiceEntry(BaseRoll, frozen=True):
@@ -204,6 +218,19 @@ class DiceEntry(BaseRoll, frozen=True):
     kind: str = "dice"
     notation: Words = ""  # The dice, such as `2d6+1`.
     total: Number = 0  # What they came to.
+    won: Flag = False  # The total passed its test. Only for dice such as `2d6 vs 7`.
+
+    @property
+    def is_tested(self) -> bool:
+        return " vs " in self.notation.rpartition("]")[2]
+
+    @property
+    def idle_keys(self) -> Keys:
+        return () if self.is_tested else ("won",)
+
+    @property
+    def is_new(self) -> bool:
+        return parse_stored(self.notation).is_new
 
 
 class TableEntry(BaseRoll, frozen=True):
@@ -214,4 +241,24 @@ class TableEntry(BaseRoll, frozen=True):
     notation: Words = ""  # Its dice.
     total: Number = 0  # What they came to.
     row: Text = ""  # The totals of the row that was hit, such as `2-4`.
-    result: Words = ""  # That row's text.
+    result: Words = ""  # That row's text, with its braces filled in.
+    hits: Landings = ()  # If it had braces: all that was hit, that row first.
+    avoid: Spans = ()  # Rows drawn earlier, on which the dice were thrown again.
+
+    @property
+    def is_new(self) -> bool:
+        return parse_stored(self.notation).is_new
+
+
+class NpcEntry(BaseRoll, frozen=True):
+    """An NPC was made with dice. `dice` has the attributes that were rolled, in order."""
+
+    kind: str = "npc"
+    format, is_prep = 2, True
+    name: Words = ""  # Their name.
+    hits: Landings = ()  # If that came from a table: all that was hit.
+    attempt: Count = 0  # The table was rolled from the seed with `/name/` and this added.
+    pwr: Text = ""  # The dice for Power.
+    vol: Text = ""  # For Volition.
+    fin: Text = ""  # For Finesse.
+    wis: Text = ""  # For Wisdom.

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ...errors import SatError, option
-from ...model import fold
+from ...model import Record, fold
 from ...model.phrases import listing
 from ...rules.tables import Table
 from . import datasworn, delimited, foundry, lines, objects
@@ -28,6 +28,14 @@ class Draft(NamedTuple):
 class Imported(NamedTuple):
     tables: list[Draft]
     notices: list[str]
+
+
+class Import(NamedTuple):
+    """What a campaign took. After a dry run there is no record."""
+
+    tables: dict[str, Table]
+    notices: list[str]
+    record: Record | None
 
 
 def read_tables(

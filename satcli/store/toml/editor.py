@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import Item
 
-from .literals import array_of_tables, block, dotted, spread
+from .literals import array_of_tables, block, dotted, section_text, spread
 from .problems import parse
 from .statements import Keys, Statement, statements
 
@@ -94,6 +94,13 @@ class Editor:
             self.set(path, table)
         else:
             self._put(self._add_section(path), {(*path, key): v for key, v in table.items()})
+
+    def add_plain_table(self, path: Keys, table: Mapping[str, object]) -> None:
+        """The same without tomlkit, which takes too long over hundreds of rows."""
+        if self.written(path):
+            self.set(path, table)
+        else:
+            self._add_section(path, section_text(path, table))
 
     def remove(self, path: Keys) -> None:
         """Whole lines are cut out here, as tomlkit would drop their comments."""

@@ -48,6 +48,17 @@ def block(path: Iterable[str], table: Mapping[str, object]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def section_text(path: Iterable[str], table: Mapping[str, object]) -> str:
+    """A table under its header. A list has a line for each item."""
+    lines = [f"[{dotted(path)}]"]
+    for key, value in table.items():
+        items = (
+            "".join(f"  {literal(item)},\n" for item in value) if isinstance(value, list) else ""
+        )
+        lines.append(f"{dotted([key])} = " + (f"[\n{items}]" if items else literal(value)))
+    return "\n".join(lines) + "\n"
+
+
 def array_of_tables(value: object) -> list[dict[str, object]]:
     """The value if it is an array of tables, else nothing."""
     return value if isinstance(value, list) and all(type(item) is dict for item in value) else []

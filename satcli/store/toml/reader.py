@@ -28,6 +28,12 @@ class Node(NamedTuple):
     def value(self) -> Any:
         return self.spelled[0][1]
 
+    @property
+    def whole(self) -> Any:
+        """Its value, or all of a table that is spelled in several ways."""
+        tables = [value for _, value in self.spelled if isinstance(value, dict)]
+        return {k: v for table in tables for k, v in table.items()} if tables[1:] else self.value
+
 
 class Reader:
     def __init__(self) -> None:

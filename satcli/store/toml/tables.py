@@ -39,11 +39,11 @@ def read_tables(reader: Reader, section: Node | None) -> Prepared[Table]:
     return found
 
 
-def as_toml(table: Table) -> list[str] | dict[str, object]:
+def as_toml(table: Table) -> dict[str, object]:
     """The tidiest value under `[tables]` that reads back as this table."""
     texts = [row.text for row in table.rows]
     if table == tables.listed(texts):
-        return texts
+        return {"rows": texts}
     return {"dice": str(table.notation)} | {row.span: row.text for row in table.rows}
 
 

@@ -7,7 +7,7 @@ from ...model.entries import SKILL, replace
 from ...model.shapes import FLAG, PENALTY, RANK, TEXT, Field, Whole, fields_of, known_key
 from ...model.slots import LORE, NAMED, NEWER, SECTIONS, SHEETS, TASKS, AnyPlace, Setback
 from ...model.state import Prepared, Scene, State
-from ...rules.notation import is_notation
+from ...rules.notation import is_format_1
 from ...rules.progression import Skill, invested_in
 from ...rules.risk import ATTRIBUTES
 from .reader import Node, Reader
@@ -66,7 +66,10 @@ def read_top(data: dict[str, Any], reader: Reader) -> State:
         labels={p: reader.nodes[p.path].keys[-1] for p in values if p.has(NAMED)},
         unknown=reader.unknown,
     )
-    return replace(state, macros=_macros(reader, found.get("macros"), state))
+    state = replace(state, macros=_macros(reader, found.get("macros"), state))
+    for section, things in state.prepared.items():
+        things.sources = {key: reader.nodes[section, key].whole for key in things.labels}
+    return state
 
 
 def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object]:
@@ -145,8 +148,9 @@ def _macros(reader: Reader, section: Node | None, state: State) -> Prepared[str]
     taken = {fold(name) for pair in state.characters.items() for name in pair}
     macros = Prepared[str]("macros")
     for key, node in reader.named(section, "macros").items():
+        macros.labels[key] = node.keys[-1]
         macros[key] = reader.read(node, f"The macro {key}", TEXT)
-        if key in taken or is_notation(key):
+        if key in taken or is_format_1(key):
             rival = "a character's name" if key in taken else "dice"
             message = f'The macro "{key}" is never used, as sat roll reads {rival}. Rename it.'
             reader.warnings.append((node.keys, message))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...model import Entry, State, counted
-from ...model.entries import PoolRoll, VersusEntry
+from ...model.entries import DiceEntry, PoolRoll, TableEntry, VersusEntry
 from .. import story
 from ..tasks import ending
 from ..telling import Telling, dotted
@@ -21,8 +21,8 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
     title = dotted(f"{counted(len(rolls), 'roll')} at once", last.terms[-1])
     rows: list[list[Cell]] = []
     notes, said = [], []
-    for roll, told in zip(rolls, tellings, strict=True):
-        name = state.name_of(roll.who)
+    for number, (roll, told) in enumerate(zip(rolls, tellings, strict=True), 1):
+        name = state.name_of(roll.who) or f"{number}."
         sides = filter(None, (told.dice, told.other_dice))
         dice = "  vs ".join(
             " ".join(cell(*die).text.rstrip().ljust(3) for die in side) for side in sides
@@ -37,7 +37,7 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
     follows = {plain(row.spans): row for roll in rolls for row in follow_ups(state, roll)}
     return [
         line(strong(title), first.note and f" · {first.note}", quiet(marks and f" ({marks})")),
-        Grid(rows, "l" * len(rows[0]), headed=False),
+        *(_results(state, rolls) or [Grid(rows, "l" * len(rows[0]), headed=False)]),
         *notes,
         *([task_line(state, last.task)] if last.task else []),
         *(item(notice(words)) for words in said),
@@ -50,5 +50,20 @@ def _result(roll: Entry, told: Telling) -> Span:
     if not told.verdict:
         return strong(told.score)
     score = f": {roll.successes}" if isinstance(roll, PoolRoll) else ""
+    score += f": {told.score}" if isinstance(roll, DiceEntry) else ""
     score += f" to {roll.against.successes}" if isinstance(roll, VersusEntry) else ""
     return ruled(told.verdict.said + score, told.verdict.key)
+
+
+def _results(state: State, rolls: Sequence[Entry]) -> list[Block]:
+    """A table's rows are sentences, which a column would squeeze."""
+    return [
+        line(
+            quiet(f"{roll.total}: "),
+            dotted(state.name_of(roll.who), roll.result),
+            aside=roll.id,
+            hang=4,
+        )._replace(lead=Span("  "))
+        for roll in rolls
+        if isinstance(roll, TableEntry)
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...audit.stats import Stats, Tally
 from ...audit.verify import Report
 from ...model import Entry, State, counted
+from ...model.entries import DiceEntry
 from ...model.wording import capitalised, how_much, what_is
 from ...play.sessions import Session
 from .. import story
@@ -45,8 +46,9 @@ def entry_line(state: State, entry: Entry, when: str = "%H:%M") -> Line:
         title = dotted(state.name_of(entry.who), entry.note)
     spans = [Span(title)]
     if told.verdict:
+        shown = told.score if isinstance(entry, DiceEntry) else told.faces
         spans += [Span(": "), ruled(told.verdict.said.lower(), told.verdict.key)]
-        spans += [Span(" "), Span(f"({told.faces})", whole=True)]
+        spans += [Span(" "), Span(f"({shown})", whole=True)]
     elif told.role == "roll":
         spans += [Span(": "), strong(told.score)]
     bar = told.task and progress(state, told.task)

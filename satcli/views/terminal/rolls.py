@@ -5,16 +5,18 @@ from itertools import zip_longest
 from typing import assert_never
 
 from ...errors import SatError
-from ...model.entries import DiceEntry, GameRoll, PoolRoll, Roll, TableEntry
+from ...model.entries import DiceEntry, GameRoll, NpcEntry, PoolRoll, Roll, TableEntry
 from ...model.state import State
 from ...play.dice import DiceGame
 from ...play.effort import OpenGame
+from ...play.npcs import NpcGame
 from ...play.obstacle import ObstacleGame
 from ...play.risk import RiskGame
 from ...play.rolling import AnyGame, game_of
 from ...play.tables import TableGame
 from ...play.versus import VersusGame
 from ...rules.risk import ATTRIBUTES, LOST_CAUSE, SUCCESS, Step
+from ...rules.tables import Landing
 from .. import story
 from ..telling import Look, Telling, look_of
 from .dice import thrown_lines
@@ -36,7 +38,7 @@ from .tasks import task_line
 
 LEGEND = "[5] a success, 1x a Lost Cause, * newly thrown"
 _FACES = "⚀⚁⚂⚃⚄⚅"
-_MOST_PICTURED = 10
+_MOST_PICTURED, _MOST_HITS = 10, 12
 _CELL, _WIDEST_SIDE = 5, 40
 _FORMS = {"success": "[{}]", "lost-cause": " {}x", "plain": " {}", "number": " {}"}
 
@@ -141,8 +143,17 @@ def _dice_lines(state: State, game: AnyGame) -> list[Line]:
             rows = {"Dice": cells[: game.terms.own_dice], "Reward": cells[game.terms.own_dice :]}
             return [labelled(label, 10, *row) for label, row in rows.items() if row]
         case DiceGame() | TableGame():
-            return thrown_lines(game.thrown)
+            hits = game.roll.hits[1:] if isinstance(game, TableGame) else ()
+            return thrown_lines(game.thrown) + _hit_lines(hits)
+        case NpcGame():
+            return _hit_lines(game.roll.hits) + (thrown_lines(game.thrown) if game.thrown else [])
     assert_never(game)
+
+
+def _hit_lines(hits: Sequence[Landing]) -> list[Line]:
+    rolled = ", ".join(f"{hit.table or hit.notation} {hit.total}" for hit in hits[:_MOST_HITS])
+    more = f" and {len(hits) - _MOST_HITS:,} more" if len(hits) > _MOST_HITS else ""
+    return [labelled("Then", 10, quiet(rolled + more))] if hits else []
 
 
 def cell(face: int, look: Look, new: bool = False) -> Span:
@@ -156,6 +167,8 @@ def _row(faces: Sequence[int]) -> str:
 
 
 def _outcome(roll: Roll, told: Telling) -> Line:
+    if isinstance(roll, NpcEntry):
+        return line(strong(roll.name), aside=roll.id)
     if isinstance(roll, DiceEntry | TableEntry) and not told.verdict:
         label = f"{roll.total}: " if isinstance(roll, TableEntry) else "Total: "
         return line(label, strong(told.score), aside=roll.id)

@@ -1,28 +1,13 @@
-"""The GM's side of the table: the bowl, the scene, the tables, and all of it at a glance."""
-
-from typing import Any
+"""The GM's side of the table: the bowl, the scene, and all of it at a glance."""
 
 from ...model import Sheet, State, counted, quoted, reward_dice
 from ...model.slots import BOWL, FAVOURS, GEAR, SESSION, SESSION_TITLE, SKILLS
-from ...model.state import Prepared
 from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..owed import owed, scene_debts
 from ..telling import difficulty
-from .lines import (
-    BLANK,
-    Block,
-    Grid,
-    Line,
-    command,
-    item,
-    labelled,
-    line,
-    notice,
-    quiet,
-    strong,
-    width,
-)
+from .lines import BLANK, Line, command, item, labelled, line, notice, strong, width
+from .prep import damage_lines
 from .sheets import NO_PARTY, ROOM, counts, debt_line, holdings, ratings_of, setbacks
 from .tasks import task_line
 
@@ -60,7 +45,7 @@ def scene_screen(state: State) -> list[Line]:
     for key, scene in state.scenes.items():
         start = command(f"sat scene start {quoted(state.scenes.label(key))}")
         lines.append(item(f"{story.scene_words(scene)}: ", start))
-    return lines + _damage_lines(state.scenes)
+    return lines + damage_lines(state.scenes)
 
 
 def status_lines(state: State) -> list[Line]:
@@ -101,19 +86,3 @@ def _member_lines(state: State, sheet: Sheet, room: int) -> list[Line]:
             if row
         ),
     ]
-
-
-def tables_lines(state: State) -> list[Block]:
-    tables = state.tables
-    rows = [[tables.label(k), str(t.notation), f"{len(t.rows):,}"] for k, t in tables.items()]
-    return [Grid([["Table", "Dice", "Rows"], *rows], "llr"), *_damage_lines(tables)]
-
-
-def table_lines(state: State, key: str) -> list[Block]:
-    table = state.tables[key]
-    rows = Grid([(quiet(row.span), row.text) for row in table.rows], "ll", headed=False)
-    return [line(strong(state.tables.label(key)), f" · {table.notation}"), rows]
-
-
-def _damage_lines(things: Prepared[Any]) -> list[Line]:
-    return [line(notice(problem)) for own in things.damaged.values() for problem in own]

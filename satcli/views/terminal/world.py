@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ...audit.show import Found
-from ...model import State, entry_of, quoted
+from ...model import Entry, State, counted, entry_of, quoted
 from ...play.lore import Topic
+from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..telling import bracketed, dotted
-from .lines import BLANK, Block, Grid, Line, command, item, line, quiet, strong
+from .lines import BLANK, Block, Cell, Grid, Line, command, item, line, quiet, strong
 from .log import entry_line
+from .prep import table_lines
 from .recorded import entry_lines
-from .sheets import sheet_lines
-from .status import table_lines
+from .sheets import ratings_of, sheet_lines
 from .tasks import task_lines
 
 
@@ -23,6 +24,20 @@ def npc_lines(state: State) -> list[Block]:
     ]
     none = line("There are no NPCs to show. To add one: ", command("sat npc add NAME"))
     return [Grid([["Name", "About"], *rows], "ll") if rows else none]
+
+
+def crowd_lines(state: State, made: Sequence[Entry]) -> list[Block]:
+    """NPCs that were just made together."""
+    rows: list[list[Cell]] = [
+        [
+            state.name_of(entry.who),
+            *map(str, ratings_of(state, state.sheet(entry.who))),
+            quiet(entry.id),
+        ]
+        for entry in made
+    ]
+    title = line(f"Added {counted(len(made), 'NPC')}", quiet(" (secret)" if made[0].secret else ""))
+    return [title, Grid([["Name", *map(str.upper, ATTRIBUTES), ""], *rows], "lrrrrl")]
 
 
 def lore_lines(topics: Sequence[Topic]) -> Iterator[Line]:

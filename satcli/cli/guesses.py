@@ -1,0 +1,86 @@
+"""Words that are not commands: what they may have been meant as."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+from ..errors import UsageError
+from ..model import listing, names
+from .registry import below
+
+_MEANINGS = {
+    "start begin": "session start, scene start",
+    "end stop finish done": "session end, scene clear",
+    "new create make": "init, char add, npc add",
+    "add": "char add, npc add, lore add, table add",
+    "character characters chars pc pcs player players hero sheets who": "char",
+    "monster monsters enemy foe villain npcs cast": "npc",
+    "list ls": "char list, npc list, table list",
+    "history journal last past records": "log",
+    "find grep": "search",
+    "info state look where summary": "status",
+    "view get describe": "show",
+    "dice throw check test": "roll",
+    "chance chances probability prob": "odds",
+    "fix correct edit change reroll": "amend, char set",
+    "delete remove rm revert cancel oops back redo": "undo",
+    "level levelup xp learn train points": "advance",
+    "item items inventory inv equip loot": "gear",
+    "give": "bowl give, gear give",
+    "reward rewards": "bowl",
+    "wound injure damage hurt harm condition": "setback add",
+    "heal cure": "setback clear",
+    "clock clocks duel progress tick tasks": "task",
+    "place location clue faction wiki world": "lore",
+    "oracle random tables": "table",
+    "import": "table import",
+    "alias macros shortcut": "macro",
+    "secret": "hide, reveal",
+    "comment write say notes": "note",
+    "save commit push pull share": "sync",
+    "shell repl prompt interactive": "play",
+    "screen display dashboard": "watch",
+    "manual man crib howto": "rules, help",
+    "version": "--version",
+}
+_BELOW = {
+    "new create make": "add",
+    "delete del rm drop": "remove, drop, close, clear, retire",
+    "ls all status": "list",
+    "end stop finish done over close": "end, clear, close",
+    "begin open next": "start",
+    "edit change update": "set",
+    "view get info sheet": "show",
+}
+
+
+def no_command(path: str, word: str, otherwise: str = "") -> UsageError:
+    prefix = f"sat {path}".strip()
+    meant = listing((f"{prefix} {one}" for one in _meant(path, word)), "or")
+    advice = f"Did you mean {meant}?" if meant else f"{otherwise}To see them: {prefix} -h"
+    return UsageError(f'There is no command "{prefix} {word}". {advice}')
+
+
+def check_not_a_command(path: str, words: Sequence[str], known: Mapping[str, str]) -> bool:
+    """Whether the words are one of the known names. If not, a slip for a command is refused."""
+    if names.find(" ".join(words), known):
+        return True
+    first, commands = words[0].lower(), below(path)
+    means_one = " " not in first and (_by_meaning(path, first) or first in ("show", "list"))
+    begins_one = not words[1:] and any(command.startswith(first) for command in commands)
+    if means_one or begins_one or names.typo_of(first, commands):
+        raise no_command(path, words[0])
+    return False
+
+
+def _meant(path: str, word: str) -> list[str]:
+    word, commands = word.lower(), below(path)
+    begun = [command for command in commands if word[1:] and command.startswith(word)]
+    slip = names.typo_of(word, commands)
+    by_spelling = [slip] if slip else get_close_matches(word, commands, n=1, cutoff=0.7)
+    return _by_meaning(path, word) or begun or by_spelling
+
+
+def _by_meaning(path: str, word: str) -> list[str]:
+    table = _BELOW if path else _MEANINGS
+    meant = next((table[words].split(", ") for words in table if word in words.split()), [])
+    return [one for one in meant if one in below(path)][:1] if path else meant

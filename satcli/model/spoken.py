@@ -1,0 +1,135 @@
+"""The words after a character, in any order: `fin 3 stealth +rope`, or `hard stubborn`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..errors import SatError, UsageError, option
+from ..rules.notation import is_format_1, looks_like_notation
+from ..rules.obstacle import DIFFICULTIES
+from ..rules.risk import ATTRIBUTES
+from . import names
+from .phrases import listing, quoted
+from .request import RollRequest, as_list
+from .slots import CONNECTIONS, RANKED, SKILLS, TRAITS
+from .state import State
+
+_HARDNESS = {name.lower(): name for name in DIFFICULTIES.values()}
+_OF_POOLS = {"attribute", "risk", "adv", "dis", "skill", "open", "vs", "task"}
+_SINGLE = {
+    "attribute": "attributes",
+    "risk": "Risks",
+    "difficulty": "difficulties",
+    "skill": "skills",
+}
+
+
+class Reading(NamedTuple):
+    option: str  # `skill` becomes `use` in an obstacle roll.
+    value: object
+    said: str
+
+
+def are_dice(words: Sequence[str]) -> bool:
+    """Whether dice were meant, rightly written or not. `3 fin` and `w 3` are not dice."""
+    text = " ".join(words)
+    if is_format_1(text):
+        return True
+    has_die = re.search(r"(?i)(?<![^\W\dx])(d\s*|w)[\d%]|(?<![^\W\d])df", text)
+    return looks_like_notation(text) and bool(has_die)
+
+
+def kind_of(word: str) -> str:
+    """The option that a word stands for on any sheet, if there is one."""
+    if re.fullmatch(r"[rR]?[0-9]{1,3}", word):
+        return "risk"
+    if names.find(word, ATTRIBUTES):
+        return "attribute"
+    return "difficulty" if names.fold(word) in _HARDNESS else ""
+
+
+def understood(
+    state: State, rollers: Sequence[str], words: Sequence[str], request: RollRequest
+) -> RollRequest:
+    """The request with these words as options."""
+    if words and are_dice(words):
+        return request.with_options(notation=" ".join(words))
+    readings, rest = [], iter(words)
+    for word in rest:
+        if word.lower() == "vs" and (other := next(rest, None)):
+            readings.append(Reading("vs", other, ""))
+        else:
+            readings.append(_reading(state, rollers, word, is_alone=len(words) == 1))
+    asked = {reading.option for reading in readings if reading.option != "skill"} | {*request.given}
+    at_obstacle = bool(
+        asked & {"difficulty", "use"} or (state.scene.difficulty and not asked & _OF_POOLS)
+    )
+    options: dict[str, object] = {}
+    for name, value, _ in readings:
+        name = "use" if name == "skill" and at_obstacle else name
+        if name in ("adv", "use"):
+            options[name] = [*as_list(options.get(name, request.raw.get(name) or ())), value]
+        elif name in options or name in request.given:
+            two = _SINGLE.get(name, f"of {option(name)}")
+            raise UsageError(f"A roll cannot have two {two}. Keep one.")
+        else:
+            options[name] = value
+    return request.with_options(**options)
+
+
+def _reading(state: State, rollers: Sequence[str], word: str, is_alone: bool) -> Reading:
+    prefixes = state.may_abbreviate(word)
+    # A lone word that can be an attribute is one, as it was before any other could stand there.
+    if is_alone and (key := names.find(word, ATTRIBUTES, prefixes=prefixes)):
+        return Reading("attribute", key, "")
+    found = _readings(state, rollers, word, False) or _readings(state, rollers, word, prefixes)
+    if len(found) > 1:
+        both = listing((reading.said for reading in found), "or")
+        raise UsageError(f'"{word}" could be {both}. Say which.')
+    if found:
+        return found[0]
+    if names.fold(word) in state.macros.names:
+        raise SatError(
+            f"A macro comes first, and names the character itself: sat roll {quoted(word)}"
+        )
+    known = {
+        key: name for who in rollers for key, name in state.public_labels(who, *RANKED).items()
+    }
+    remedy = (
+        "Use pwr, vol, fin or wis, a Risk, a difficulty, a name on the sheet, or +WHY for an "
+        f"Advantage. A note goes after {option('note', short=True)}, in quotes."
+    )
+    missing = "No attribute, difficulty, skill or trait named"
+    advice = names.advice(word, {**known, **_HARDNESS, **ATTRIBUTES}.values(), remedy)
+    raise (SatError if is_alone else UsageError)(f'{missing} "{word}". {advice}')
+
+
+def _readings(state: State, rollers: Sequence[str], word: str, prefixes: bool) -> list[Reading]:
+    def key_in(known: Mapping[str, str]) -> str | None:
+        return names.find(word, known, prefixes=prefixes)
+
+    found = []
+    if kind_of(word) == "risk":
+        found.append(
+            Reading(
+                "risk", risk := word.lstrip("rR"), f"the Risk ({option('risk', risk, short=True)})"
+            )
+        )
+    if word[:1] == "+" and word[1:].strip():
+        found.append(Reading("adv", word[1:], f"an Advantage ({option('adv', word[1:])})"))
+    if names.fold(word) == "open":
+        found.append(Reading("open", True, f"an open roll ({option('open')})"))
+    if key := key_in(ATTRIBUTES):
+        other = ATTRIBUTES[key].lower() if names.fold(word) == key else key
+        found.append(Reading("attribute", key, f"the attribute {ATTRIBUTES[key]} ({other})"))
+    if key := key_in(_HARDNESS):
+        how = option("difficulty", key, short=True)
+        found.append(Reading("difficulty", key, f"the difficulty {_HARDNESS[key]} ({how})"))
+    # A secret connection is never guessed from the start of its name.
+    labels = state.public_labels if prefixes else state.labels_of
+    for slot, name in ((SKILLS, "skill"), (TRAITS, "use"), (CONNECTIONS, "use")):
+        known = {key: label for who in rollers for key, label in labels(who, slot).items()}
+        if (key := key_in(known)) and all(reading[:2] != (name, key) for reading in found):
+            how = option(name, known[key], short=True)
+            found.append(Reading(name, key, f"the {slot.key[:-1]} {known[key]} ({how})"))
+    return found

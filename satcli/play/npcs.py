@@ -1,0 +1,138 @@
+"""NPCs whose names come from a table, or whose attributes come from dice."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import count
+
+from ..errors import SatError, UsageError, option
+from ..model import Change, History, RollRequest, State, Values, fold
+from ..model.changes import setting
+from ..model.entries import CharEntry, NpcEntry, replace
+from ..model.shapes import RATING, checked_name
+from ..model.slots import NAME, RATINGS
+from ..rules.notation import looks_like_notation, parse, parse_stored, reach
+from ..rules.plain import play_notation
+from ..rules.risk import Chooser
+from ..rules.stream import Faces
+from ..rules.tables import Landing
+from . import sheets, tables
+from .dice import PlainGame
+
+_ATTEMPTS = 2_000
+
+
+class NpcGame(PlainGame[NpcEntry]):
+    called, options = "an NPC", ()
+
+    @property
+    def rolled_ratings(self) -> dict[str, str]:
+        roll = self.roll
+        dice = zip(RATINGS, (roll.pwr, roll.vol, roll.fin, roll.wis), strict=True)
+        return {key: notation for key, notation in dice if notation}
+
+    def play(self, faces: Faces, ask: Chooser | None) -> None:
+        roll = self.roll
+        results = [
+            play_notation(parse_stored(dice), faces) for dice in self.rolled_ratings.values()
+        ]
+        self.thrown = [term for result in results for term in result.thrown]
+        if roll.hits:
+            from ..rules.generating import regenerate
+
+            drawn = regenerate(roll.hits, _name_faces(roll.seed, roll.attempt))
+            roll = replace(roll, name=drawn.text.strip())
+        self.roll = replace(roll, dice=tuple(result.total for result in results))
+
+    def effects(self, before: Values) -> list[Change]:
+        """What the dice decide, with the rest of the sheet as it was given."""
+        roll = self.roll
+        decided = {
+            RATINGS[key].of(roll.who): n
+            for key, n in zip(self.rolled_ratings, roll.dice, strict=False)
+        }
+        rolled = [change for pair in decided.items() for change in setting({}, *pair)]
+        given = [c for c in roll.own_changes if c.place not in decided and c.place.slot is not NAME]
+        return [*setting({}, NAME.of(roll.who), roll.name), *rolled, *given]
+
+    def amended(self, state: State, request: RollRequest) -> NpcEntry:
+        raise SatError(f"{self.roll.id} made an NPC. To change the sheet: sat char set")
+
+
+def add(
+    state: State, name: str | None, options: Mapping[str, object], request: RollRequest, fresh: str
+) -> NpcEntry | CharEntry:
+    """The request has the seed, and the table of names if there is no `name`."""
+    dice = {key: _dice(key, options[key]) for key in RATINGS if _is_dice(options.get(key))}
+    sheet = {**{key: value for key, value in options.items() if key not in dice}, "npc": True}
+    if name is not None and not dice:
+        return sheets.add(state, name, sheet)
+    pwr, vol, fin, wis = (dice.get(key, "") for key in RATINGS)
+    game = NpcGame(NpcEntry(name=name or "", pwr=pwr, vol=vol, fin=fin, wis=wis))
+    game.take_seed(request, fresh)
+    if name is None:
+        game.roll = _named(state, game.roll, state.key_in(state.tables, request.table or ""))
+    game.throw()
+    name = checked_name("The name", game.roll.name)
+    made = sheets.add(state, name, sheet | dict(zip(dice, game.roll.dice, strict=True)))
+    return replace(game.roll, name=name, who=made.who, changes=made.changes)
+
+
+def crowd(
+    name: str | None,
+    table: str | None,
+    options: Mapping[str, object],
+    request: RollRequest,
+    fresh_seed: Callable[[], str],
+) -> list[Callable[[State, History], NpcEntry | CharEntry]]:
+    """What makes each of several. A chosen seed `S` gives the k-th `S/k`."""
+    if (name is None) == (table is None):
+        raise UsageError(f"Give either a name, or a table of names with {option('name_from')}.")
+    many = request.count or 1
+
+    def one(number: int, state: State, _: History) -> NpcEntry | CharEntry:
+        seed = f"{request.seed}/{number}" if request.seed and many > 1 else request.seed
+        called = _numbered(state, name) if name is not None and many > 1 else name
+        return add(
+            state, called, options, request.with_options(seed=seed, table=table), fresh_seed()
+        )
+
+    return [partial(one, number) for number in range(1, many + 1)]
+
+
+def _numbered(state: State, name: str) -> str:
+    """The name with the first number after it that is free."""
+    name, taken = checked_name("The name", name), {*map(fold, state.characters.values())}
+    return next(own for n in count(1) if fold(own := f"{name} {n}") not in taken)
+
+
+def _is_dice(value: object) -> bool:
+    return isinstance(value, str) and looks_like_notation(value) and any(map(str.isalpha, value))
+
+
+def _dice(key: str, text: object) -> str:
+    notation = parse(str(text))
+    totals = reach(notation)
+    if not totals or totals[0] < RATING.low or totals[-1] > RATING.high:
+        problem = f"must stay within {RATING.low} to {RATING.high}, and {notation} can leave that"
+        raise UsageError(f"{option(key)} {problem}. Use dice such as 1d3-1.")
+    return str(notation)
+
+
+def _name_faces(seed: str, attempt: int) -> Faces:
+    return Faces(f"{seed}/name/{attempt}")
+
+
+def _named(state: State, roll: NpcEntry, table: str) -> NpcEntry:
+    """With the first name to come up that nobody has."""
+    refused = set()
+    for attempt in range(1, _ATTEMPTS + 1):
+        hit, hits, _ = tables.draw(state.tables, table, _name_faces(roll.seed, attempt))
+        if hit.result not in refused:
+            with suppress(SatError):
+                sheets.free_name(state, hit.result, npc=True)
+                only = Landing(table, hit.notation, hit.total, hit.row, hit.result)
+                return replace(roll, hits=hits or (only,), attempt=attempt)
+        refused.add(hit.result)
+    label = state.tables.label(table)
+    raise SatError(f"Table {label} has run out of names that are free. Ask for fewer, or add rows.")

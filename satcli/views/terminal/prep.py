@@ -1,0 +1,52 @@
+"""Tables and macros."""
+
+from collections.abc import Mapping
+from textwrap import shorten
+from typing import Any
+
+from ...model import State
+from ...model.state import Prepared
+from ...rules.tables import Table
+from .lines import Block, Grid, Line, command, line, notice, quiet, strong
+
+
+def tables_lines(state: State) -> list[Block]:
+    tables = state.tables
+    rows = [[tables.label(k), str(t.notation), f"{len(t.rows):,}"] for k, t in tables.items()]
+    return [Grid([["Table", "Dice", "Rows"], *rows], "llr"), *damage_lines(tables)]
+
+
+def table_lines(state: State, key: str) -> list[Block]:
+    return _rows(state.tables.label(key), state.tables[key])
+
+
+def damage_lines(things: Prepared[Any]) -> list[Line]:
+    return [line(notice(problem)) for own in things.damaged.values() for problem in own]
+
+
+def taken_lines(tables: Mapping[str, Table]) -> list[Block]:
+    """What an import took: a lone table whole, or else a row for each."""
+    if len(tables) == 1:
+        [(name, table)] = tables.items()
+        return _rows(name, table)
+    rows = [
+        [
+            name,
+            str(table.notation),
+            f"{len(table.rows):,}",
+            shorten(table.rows[0].text, 30, placeholder="…"),
+        ]
+        for name, table in tables.items()
+    ]
+    return [Grid([["Table", "Dice", "Rows", "First"], *rows], "llrl")]
+
+
+def macro_lines(state: State) -> list[Block]:
+    rows = [(strong(state.macros.label(key)), text) for key, text in state.macros.items()]
+    none = line("There are no macros. To add one: ", command("sat macro add NAME -- WORDS"))
+    return [Grid(rows, "ll", headed=False) if rows else none, *damage_lines(state.macros)]
+
+
+def _rows(name: str, table: Table) -> list[Block]:
+    rows = Grid([(quiet(row.span), row.text) for row in table.rows], "ll", headed=False)
+    return [line(strong(name), f" · {table.notation}"), rows]

@@ -2,11 +2,16 @@
 
 import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from repositories import clones, commit, pull
+from support import Table
+
+from satcli.store.git.clone import Settings, settings
+from satcli.store.git.setup import set_up
 
 RELEASED_LINE = f"{shlex.quote(sys.executable)} -P -m satcli merge --label %P %O %A %B"
 
@@ -54,6 +59,41 @@ def test_setup_passes_on_gits_own_complaint(table, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     message = table.refused("git setup")
     assert "dubious ownership" in message and "safe.directory" in message
+
+
+def test_settings_follow_gits_own(table):
+    assert settings(table.path) == Settings(False, False, "", None)
+    table.git("init -q")
+    folder = table.folder / ".git/satcli"
+    assert settings(table.path) == Settings(False, False, "", folder)
+    set_up(table.path, auto=True)
+    table.sat("git setup")
+    assert settings(table.path) == Settings(True, True, "GM", folder)
+    assert folder.stat().st_mode & 0o077 == 0
+    table.git("config --global user.name Zoë")
+    assert settings(table.path).author == "Zoë"
+    table.git("config satcli.auto no")
+    assert not settings(table.path).auto
+    table.git("config --remove-section merge.satcli")
+    assert not settings(table.path).set_up
+
+
+def test_a_clone_of_the_first_release_is_set_up_and_git_is_asked_once(table):
+    table.git("init -q")
+    table.git(["config", "merge.satcli.driver", RELEASED_LINE])
+    code = (
+        "import sys, pathlib; from satcli.store.git.clone import settings; "
+        "print(*settings(pathlib.Path(sys.argv[1]))[:3], 'subprocess' in sys.modules)"
+    )
+    said = [subprocess.check_output([sys.executable, "-c", code, table.path]) for _ in range(2)]
+    assert said == [b"True False GM True\n", b"True False GM False\n"]
+
+
+def test_a_linked_work_tree_shares_the_clones_settings(table):
+    clones(table)
+    linked = Table(table.folder / "linked")
+    table.git("worktree add -q linked")
+    assert settings(linked.path) == Settings(True, False, "GM", table.folder / ".git/satcli")
 
 
 def diverged(table, driver_line):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...errors import SatError
 from .. import disk
+from .clone import AUTO, DRIVER, folders_of, refresh
 from .program import git, repository_folder
 
-DRIVER = "satcli"
 # Git takes any failure for a conflict, and then leaves our side in the file without a mark. So if
 # neither this Python nor a satcli on the PATH gives an answer, the lines are merged with marks.
 _MERGE = (
@@ -23,8 +23,11 @@ _MERGE = (
 _ANCESTOR = "PYTHON -P -m satcli merge --ancestor %O %A %B || satcli merge --ancestor %O %A %B"
 
 
-def set_up(campaign: Path) -> tuple[Path, bool]:
-    """Returns the `.gitattributes` that names the driver, and whether it had to be changed."""
+def set_up(campaign: Path, auto: bool | None = None) -> tuple[Path, bool]:
+    """Returns the `.gitattributes` that names the driver, and whether it had to be changed.
+
+    `auto` is whether commands are to sync by themselves. None leaves that as it is.
+    """
     campaign = campaign.resolve()
     folder = repository_folder(campaign)
     # The interpreter by its full path, since git's PATH need not have a virtual environment's.
@@ -38,6 +41,10 @@ def set_up(campaign: Path) -> tuple[Path, bool]:
     }
     for key, value in settings.items():
         git(folder, "config", "--local", "--replace-all", f"merge.{key}", value)
+    if auto is not None:
+        git(folder, "config", "--local", "--replace-all", AUTO, str(auto).lower())
+    if folders := folders_of(campaign):
+        refresh(folders)
     attributes = folder / ".gitattributes"
     if _driver_of(campaign) == DRIVER:
         return attributes, False

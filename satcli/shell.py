@@ -18,6 +18,7 @@ from .store.toml.problems import CURLY_QUOTES as CURLY_QUOTES
 from .store.toml.problems import decoded
 
 if TYPE_CHECKING:
+    from .audit.board import Board
     from .audit.recap import Recap
     from .audit.stats import Tally
     from .play.odds import Chance
@@ -39,6 +40,23 @@ class ShellCampaign(Campaign):
     @classmethod
     def personal(cls, warn: Callable[[str], None]) -> Self:
         return cls(Journal(find.personal(), warn, new_campaign("Personal")))
+
+    def kept_open(self, warn: Callable[[str], None]) -> Self:
+        """This campaign for a command that goes on running, and reads each new version of it."""
+        from .store.following import FollowedJournal
+
+        return type(self)(FollowedJournal(self._journal, warn))
+
+    def version(self) -> object:
+        """A value that changes whenever the file may have. The file is not read."""
+        from .store.following import version
+
+        return version(self.path)
+
+    def board(self) -> "Board":
+        from .audit.board import board
+
+        return board(*self._journal.read())
 
     @property
     def state(self) -> State:

@@ -212,8 +212,11 @@ class Journal:
         if self._template and not self.path.exists():
             return load(str(self.path), self._template, self._warn_once)
         if self._snapshot is None or not disk.holds(self.path, self._snapshot.data):
-            self._snapshot = load(str(self.path), disk.read(self.path), self._warn_once)
+            self._snapshot = self._parse(disk.read(self.path))
         return self._snapshot
+
+    def _parse(self, data: bytes) -> Snapshot:
+        return load(str(self.path), data, self._warn_once)
 
     def _warn_once(self, warning: str) -> None:
         # The line can move between two readings; what is said about it cannot.

@@ -1,0 +1,49 @@
+"""What the players' screen shows: the present as they know it, and the latest play."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ..model import Entry, History, Roll, State
+from ..model.entries import AdjustEntry, HideEntry, MergeEntry, UndoEntry
+from ..model.history import Lookback
+from .players import players_state
+
+_MOST_RECENT = 100
+
+
+class Board(NamedTuple):
+    state: State
+    rolls: list[Roll]  # The last roll, after any that were made together with it.
+    recent: list[Entry]  # The rest of the latest play, oldest first.
+
+
+def board(state: State, history: History) -> Board:
+    lookback = Lookback(state, history)
+    rolls = _last_rolls(_in_play(lookback))
+    shown = {roll.id for roll in rolls}
+    others = (entry for entry in _in_play(lookback) if entry.id not in shown)
+    recent = list(islice(others, _MOST_RECENT))
+    return Board(players_state(state, history, gm=False), rolls[::-1], recent[::-1])
+
+
+def _in_play(lookback: Lookback) -> Iterator[Entry]:
+    """The story, newest first: without what was taken back, and without the taking back."""
+    bookkeeping = (AdjustEntry, HideEntry, MergeEntry, UndoEntry)
+    return (e for e in lookback.visible(gm=False) if not (e.fate or isinstance(e, bookkeeping)))
+
+
+def _last_rolls(entries: Iterable[Entry]) -> list[Roll]:
+    rolls: list[Roll] = []
+    for entry in entries:
+        if isinstance(entry, Roll) and (not rolls or _together(entry, rolls[0])):
+            rolls.append(entry)
+        elif rolls:
+            break
+    return rolls
+
+
+def _together(one: Roll, other: Roll) -> bool:
+    """A script is one batch too, but its rolls differ in kind or in what they are for."""
+    alike = (one.batch, one.kind, one.note) == (other.batch, other.kind, other.note)
+    return bool(one.batch) and alike

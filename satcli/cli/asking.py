@@ -16,7 +16,7 @@ from ..rules.risk import Question, check_pick
 from ..views.terminal.lines import BLANK, Line, item, line, notice, quiet
 from ..views.terminal.odds import question_lines
 from ..views.terminal.screen import Screen
-from .call import Call
+from .call import Call, Sitting
 from .rollers import Rollers
 
 T = TypeVar("T")
@@ -28,8 +28,10 @@ _NO = ("n", "no", "none", "0", "-")
 class _Player:
     """Talks on stderr, so that stdout has only the result. Once `gone`, is asked nothing more."""
 
-    def __init__(self) -> None:
+    def __init__(self, sitting: Sitting | None) -> None:
         self.gone = False
+        self._sitting = sitting
+        self._keyboard = sitting.keyboard if sitting else sys.stdin
         self._waiting = False
         self._screen = Screen(sys.stderr)
 
@@ -45,19 +47,21 @@ class _Player:
             try:
                 self._waiting = True
                 self._screen.say(prompt, end=" ")
-                answer = b"" if self.gone else sys.stdin.buffer.readline()
+                answer = b"" if self.gone else self._keyboard.buffer.readline()
             finally:
                 self._waiting = False
         self.gone |= not answer
-        if self.gone or not sys.stdin.isatty():
+        if self.gone or not self._keyboard.isatty():
             self.tell(BLANK)
-        return answer.decode(sys.stdin.encoding, "replace").strip()
+        return answer.decode(self._keyboard.encoding, "replace").strip()
 
     @contextmanager
     def staying(self) -> Iterator[None]:
         """Inside, a signal to stop only ends the questions."""
 
-        def leave(*_: object) -> None:
+        def leave(number: int, _: object) -> None:
+            if self._sitting and number != signal.SIGINT:
+                self._sitting.over = True
             waiting, self._waiting, self.gone = self._waiting, False, True
             if waiting:
                 raise KeyboardInterrupt
@@ -98,7 +102,7 @@ class _Chooser:
 
 def roll_asking(call: Call, words: Rollers | list[str], options: RollOptions) -> list[Entry]:
     """No lock is held while the player thinks, so what the roll needs is checked again after."""
-    player = _Player()
+    player = _Player(call.sitting)
     chooser = _Chooser(player, call.state())
     with player.staying():
         if isinstance(words, Rollers):

@@ -39,15 +39,32 @@ class Script:
         self.output: list[Block | Object] = []
 
 
+class Sitting:
+    """What the lines of `sat play` share. Each is saved and shown by itself."""
+
+    def __init__(self, campaign: ShellCampaign, json: bool) -> None:
+        self.campaign = campaign
+        self.json = json
+        self.keyboard = sys.stdin
+        self.over = False
+
+
 class Call:
     def __init__(self, context: typer.Context) -> None:
         self.context = context
         self.script: Script | None = context.obj if isinstance(context.obj, Script) else None
+        self.sitting: Sitting | None = context.obj if isinstance(context.obj, Sitting) else None
         self._options = shared_options(context)
-        self._campaign = self.script.campaign if self.script else None
-        self.json = bool(self._options.get("json") or (self.script and self.script.json))
+        within = self.script or self.sitting
+        self._campaign = within.campaign if within else None
+        self.json = bool(self._options.get("json") or (within and within.json))
         if self.script and self.names_campaign:
             raise UsageError("A script works on one campaign. Give -c to sat run instead.")
+        if self.sitting and self.names_campaign:
+            raise UsageError(
+                "The prompt works on one campaign. For another, quit, and give -c or --personal "
+                "to sat play."
+            )
 
     @property
     def names_campaign(self) -> bool:
@@ -120,6 +137,12 @@ class Call:
     def refuse_in_script(self, what: str) -> None:
         if self.script:
             raise UsageError(f"{what} cannot be part of a script. Run it by itself.")
+
+    def refuse_unless_alone(self, what: str) -> None:
+        """For a command that runs until it is stopped."""
+        self.refuse_in_script(what)
+        if self.sitting:
+            raise UsageError(f"{what} cannot run inside sat play. Run it in another terminal.")
 
     def _open(self, or_personal: bool) -> ShellCampaign:
         if "personal" in self._options and "campaign" in self._options:

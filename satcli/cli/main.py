@@ -15,7 +15,7 @@ from ..errors import SPELLING, SatError, UsageError
 from ..model import phrases
 from ..model.options import Option
 from ..views.terminal.lines import line
-from .call import LITERAL, Call, Script, discard_output, is_closed_pipe, warn
+from .call import LITERAL, Call, Script, Sitting, discard_output, is_closed_pipe, warn
 from .parameters import as_flag
 from .registry import build, command
 
@@ -35,7 +35,7 @@ def root(call: Call, version: Annotated[bool, Option("Show the version.")] = Fal
         typer.echo(call.context.get_help())
 
 
-def run(arguments: Sequence[str] | None, script: Script | None = None) -> int:
+def run(arguments: Sequence[str] | None, script: Script | Sitting | None = None) -> int:
     """Run one command line and return its exit code."""
     program = "satcli" if os.path.basename(sys.argv[0]).startswith("satcli") else "sat"
     spelling = SPELLING.set(as_flag)

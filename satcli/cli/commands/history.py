@@ -18,6 +18,7 @@ About = Annotated[str | None, Option("Whom it is about.", "WHO", offers="charact
 Strict = Annotated[bool, Option("Also fail on edits by hand.")]
 Accept = Annotated[bool, Option("Record edits by hand as an adjustment.")]
 Mend = Annotated[bool, Option("First move any record that is before what it refers to.")]
+Follow = Annotated[bool, Option("Go on, and show each new record.", flags="-f --follow")]
 _USUAL = 20
 
 
@@ -46,10 +47,17 @@ def undo(call: Call, id: Id = None, note: Note = "", gm: Gm = False) -> None:
     "log",
     "sat log",
     "sat log --who magena --lost --all",
+    "sat log --follow",
     more_help=f"Without -n, --all, --session or --since, it shows the last {_USUAL} records.",
 )
-def log(call: Call, flags: FilterFlags) -> None:
+def log(call: Call, flags: FilterFlags, follow: Follow = False) -> None:
     """Show the history."""
+    if follow:
+        from ..following import follow_log
+
+        call.refuse_unless_alone("sat log --follow")
+        follow_log(call, filters_of(flags, _USUAL))
+        return
     campaign, counted = call.campaign(or_personal=True), "last" in flags
     filters = filters_of(flags, _USUAL)
     records = campaign.history(**filters)

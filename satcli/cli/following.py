@@ -1,0 +1,123 @@
+"""Waiting for the campaign to change, and `sat log --follow`."""
+
+import os
+import select
+import signal
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from ..errors import SatError
+from ..model import Record, entry_of
+from ..model.options import Filters
+from ..model.shapes import COUNT
+from ..shell import ShellCampaign
+from ..views.chapters import chapters
+from ..views.objects import json_line
+from ..views.terminal.lines import BLANK, Line, line, strong
+from ..views.terminal.log import entry_line
+from ..views.terminal.screen import Screen
+from .call import Call, reader_may_leave, warn
+
+_POLL = 0.05
+_MOST_UNSTEADY = 4
+CHORE_SECONDS = 3.0
+Chore = Callable[[], None]
+
+
+def polls(campaign: ShellCampaign, chore: Chore | None = None) -> Iterator[bool]:
+    """Many times a second, whether to read the file again. `chore` is run every few seconds.
+
+    An editor's save can be caught half written, so a change counts once the file has been still
+    for one poll, unless it never is.
+    """
+    taken = last = object()
+    unsteady, due = 0, time.monotonic()
+    while True:
+        now = campaign.version()
+        changed = now != taken and (now == last or unsteady >= _MOST_UNSTEADY)
+        taken, last = now if changed else taken, now
+        unsteady = 0 if now == taken else unsteady + 1
+        yield changed
+        if chore and not unsteady and time.monotonic() >= due:
+            chore()
+            due = time.monotonic() + CHORE_SECONDS
+        time.sleep(_POLL)
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Inside, Ctrl-C and a request to terminate are the ordinary way to finish."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def follow_log(call: Call, filters: Filters) -> None:
+    """Show the last records, and then each that comes to pass the filters, once."""
+    last = filters.pop("last", None)
+    last = last if last is None else COUNT.checked("The number of records", last)
+    with until_stopped(), reader_may_leave():
+        log = _Log(call.campaign(or_personal=True).kept_open(warn), filters, call.json)
+        log.show_new(last)
+        complaint = ""
+        for changed in polls(log.campaign):
+            if _reader_has_left():
+                return
+            try:
+                if changed:
+                    log.show_new()
+                    complaint = ""
+            except SatError as error:
+                if str(error) != complaint:
+                    warn(f"{error}\nThe log goes on when that is mended.")
+                complaint = str(error)
+
+
+class _Log:
+    def __init__(self, campaign: ShellCampaign, filters: Filters, json: bool) -> None:
+        self.campaign = campaign
+        self._filters, self._json = filters, json
+        self._seen: set[str] = set()
+        self._heading = ""
+
+    def show_new(self, most: int | None = None) -> None:
+        """Records go by their ids, since a merge can put new ones anywhere."""
+        new = [r for r in self.campaign.history(**self._filters) if _id(r) not in self._seen]
+        shown = new if most is None else new[max(len(new) - most, 0) :]
+        if self._json:
+            for record in shown:
+                print(json_line(record), end="", flush=True)
+        elif shown:
+            screen = Screen(sys.stdout)
+            for row in self._lines(shown):
+                screen.write([row])
+        self._seen.update(map(_id, new))
+
+    def _lines(self, records: list[Record]) -> Iterator[Line]:
+        entries, gm = list(map(entry_of, records)), self._filters.get("gm", False)
+        state = self.campaign.seen(gm)
+        for heading, group in chapters(entries, self.campaign.sessions_of(entries, gm)):
+            if heading != self._heading:
+                yield from [BLANK] if self._heading else []
+                yield line(strong(heading))
+            self._heading = heading
+            yield from (entry_line(state, entry) for entry in group)
+
+
+def _id(record: Record) -> str:
+    return entry_of(record).id
+
+
+def _reader_has_left() -> bool:
+    """Whether stdout is a pipe that nobody reads. On Windows only the next write can tell."""
+    if sys.platform != "win32" and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode):
+        pipe = select.poll()
+        pipe.register(sys.stdout, select.POLLERR | select.POLLHUP)
+        return bool(pipe.poll(0))
+    return False

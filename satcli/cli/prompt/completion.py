@@ -1,0 +1,99 @@
+"""What Tab offers at the prompt: all that it does in a shell, and the words of a plain roll."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+import typer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from typer._completion_classes import BashComplete
+
+from ...errors import SatError
+from ...model import State, names, quoted, replace
+from ...model.slots import GEAR, RANKED, SKILLS
+from ...rules.obstacle import DIFFICULTIES
+from ...rules.risk import ATTRIBUTES
+from ...shell import ShellCampaign
+from ..registry import below, build
+from .words import words_of
+
+_ROLLING = ("roll", "r", "odds")
+
+
+class CampaignCompleter(Completer):
+    """`last_read` gives the last state that could be read, for when the file is half edited."""
+
+    def __init__(self, campaign: ShellCampaign, last_read: Callable[[], State]) -> None:
+        self._campaign = campaign
+        self._last_read = last_read
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor.rpartition("\n")[2]
+        begun = re.split(r"\s", typed)[-1]
+        offered: list[str] = []
+        with suppress(SatError, typer.TyperException):
+            words = [word.text for word in words_of(typed.removesuffix(begun))]
+            offered = self._offered(words, begun)
+        # After --skill= only the value is completed.
+        replaced = begun.partition("=")[2] if re.match(r"-.*=", begun) else begun
+        by_spelling = {word.lower(): word for word in offered if word.isprintable()}
+        for word in by_spelling.values():
+            yield Completion(f"{word} ", -len(replaced), display=word)
+
+    def _state(self) -> State:
+        try:
+            return self._campaign.seen_by_players(gm=False)
+        except SatError:
+            # Only the history could tell which skills and gear were gained in secret.
+            last = self._last_read()
+            return replace(last, values={p: v for p, v in last.values.items() if not p.name})
+
+    def _offered(self, words: list[str], begun: str) -> list[str]:
+        state = self._state()
+        if not words:
+            playing = (sheet.key for sheet in state.sheets() if not sheet.retired)
+            own = [*playing, *state.macros, *state.tables, "quit"]
+            return _fitting(own, begun) + self._as_in_a_shell(words, begun)
+        if words[0] == "r":
+            words = ["roll", *words[1:]]
+        elif words[0] not in below("") and _starts_a_roll(state, words[0]):
+            words = ["roll", *words]
+        offered = self._as_in_a_shell(words, begun)
+        if words[0] in _ROLLING and words[1:] and not _takes_a_value(words[-1]):
+            offered += _fitting(_roll_words(state, words[1:]), begun)
+        return offered
+
+    def _as_in_a_shell(self, words: list[str], begun: str) -> list[str]:
+        arguments = ["-c", str(self._campaign.path), *words]
+        found = BashComplete(build(), {}, "sat", "").get_completions(arguments, begun)
+        return [item.value for item in found]
+
+
+def _starts_a_roll(state: State, word: str) -> bool:
+    known = state.characters | state.macros.names
+    return word[:1].isdigit() or names.find(word, known, prefixes=True) is not None
+
+
+def _takes_a_value(word: str) -> bool:
+    return any(word in one.opts and not one.is_flag for one in build("roll").params)
+
+
+def _roll_words(state: State, words: list[str]) -> list[str]:
+    """What may follow a character, other than what has been said."""
+    who = names.find(words[0], state.characters, prefixes=True)
+    if who is None:
+        return []
+    choices = [list(ATTRIBUTES), [name.lower() for name in DIFFICULTIES.values()]]
+    said = {word.lower() for word in words}
+    offered = [word for one_of in choices if said.isdisjoint(one_of) for word in one_of]
+    offered += state.labels_of(who, SKILLS, *RANKED)
+    offered += (f"+{thing}" for thing in state.held(who, GEAR))
+    return [word for word in offered if word.replace(" ", "-") not in said]
+
+
+def _fitting(keys: Iterable[str], begun: str) -> list[str]:
+    """The names that start as typed, each written so that it is read as one word."""
+    words = (key.replace(" ", "-") for key in keys)
+    fitting = (word for word in words if names.loose(word).startswith(names.loose(begun)))
+    return [quoted(word) if re.search(r"""(?<!\w)["'“]""", word) else word for word in fitting]

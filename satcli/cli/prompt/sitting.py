@@ -1,0 +1,94 @@
+"""An evening at the prompt: one line after another, whatever becomes of each."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from ...errors import SatError, UsageError
+from ..call import LOST, Call, Sitting, warn
+from ..main import run
+from .terminal import Prompt, is_terminal, tell
+from .words import arguments_of
+
+_LEAVING = (["quit"], ["exit"])
+_INTERRUPTED = 130
+_WHAT_WAS_SAVED = "To see what was recorded: sat log"
+
+
+def sit(call: Call) -> int:
+    """Run lines until they end. Without a terminal, the exit code says whether any failed."""
+    sitting = Sitting(call.campaign().kept_open(tell), call.json)
+    if not is_terminal():
+        return _from_stream(sitting)
+    prompt = Prompt(sitting.campaign)
+    warn("Type commands without the sat. Tab completes, -h lists them, and quit leaves.")
+    while not sitting.over:
+        try:
+            # Several lines can be pasted at once.
+            for line in prompt.ask().split("\n"):
+                if not sitting.over and run_line(sitting, line) == _INTERRUPTED:
+                    break
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            break
+    return 0
+
+
+def run_line(sitting: Sitting, line: str) -> int:
+    """Run one line, show its result or its error, and return its exit code."""
+    try:
+        arguments = [] if line.lstrip().startswith("#") else arguments_of(line)
+        sitting.over = arguments in _LEAVING
+        if sitting.over or not arguments:
+            return 0
+        # A macro or a script narrows this for its own words.
+        sitting.campaign.allow_prefixes(lambda word: True)
+        with _without_standard_input():
+            code = run(arguments, sitting)
+    except SatError as error:
+        warn(str(error))
+        return 1
+    except SystemExit as stop:
+        return int(bool(stop.code))
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    except OSError:
+        raise  # The store explains its own errors, so there is nowhere left to show results.
+    except Exception as error:
+        warn(f"That met a fault in satcli: {error!r}. {_WHAT_WAS_SAVED}")
+        return 1
+    if code == _INTERRUPTED:
+        warn(f"\nInterrupted. {_WHAT_WAS_SAVED}")
+    return code
+
+
+def _from_stream(sitting: Sitting) -> int:
+    failed, keyboard = False, sitting.keyboard
+    # As bytes, like the answers to a roll with -i, so that neither reads ahead of the other.
+    while not sitting.over and (data := keyboard.buffer.readline()):
+        code = run_line(sitting, data.decode(keyboard.encoding, "replace").lstrip("\ufeff"))
+        if code == _INTERRUPTED and not keyboard.isatty():
+            return code
+        failed |= code not in (0, LOST)
+    return int(failed)
+
+
+class _Refusal(io.BytesIO):
+    def read(self, size: int | None = -1) -> NoReturn:
+        raise UsageError(
+            "Standard input is the prompt's, so - cannot be read here. Type the text on the line, "
+            "or name a file."
+        )
+
+
+@contextmanager
+def _without_standard_input() -> Iterator[None]:
+    """Keep a command from swallowing the lines that come after it."""
+    keyboard, sys.stdin = sys.stdin, io.TextIOWrapper(_Refusal(), "utf-8")
+    try:
+        yield
+    finally:
+        sys.stdin = keyboard

@@ -1,0 +1,56 @@
+"""`sat watch`: keeping the players' screen up to date."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from prompt_toolkit.input import create_input
+from prompt_toolkit.keys import Keys
+from rich.console import Console
+from rich.live import Live
+
+from ..errors import SatError, UsageError
+from ..views.terminal.canvas import Canvas, renderable
+from ..views.terminal.watch import board_rows
+from .call import Call
+from .following import Chore, polls, until_stopped
+
+_LEAVING = ("q", "Q", Keys.ControlC, Keys.ControlD)
+# An error or warning can quote the file, secrets and all, so none is shown.
+_UNREADABLE = "Waiting for the campaign file. To see what is wrong: sat verify"
+
+
+def show_board(call: Call, chore: Chore | None = None) -> None:
+    """Run until the user leaves. `chore` is run every few seconds, and must print nothing."""
+    if call.json or not sys.stdout.isatty() or os.environ.get("TERM") in ("dumb", "unknown"):
+        remedy = "For a pipe or JSON, use: sat log --follow"
+        raise UsageError(f"sat watch draws a screen, so it needs a terminal. {remedy}")
+    campaign = call.campaign().kept_open(lambda warning: None)
+    console = Console(file=sys.stdout)
+    live = Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False)
+    board, trouble, drawn = None, "", None
+    with until_stopped(), _keyboard() as wants_to_leave, live:
+        for changed in polls(campaign, chore):
+            if wants_to_leave():
+                return
+            try:
+                if changed:
+                    board, trouble = campaign.board(), ""
+            except SatError:
+                trouble = _UNREADABLE
+            size = console.size
+            if (board or trouble) and (changed or size != drawn):
+                rows = board_rows(Canvas(sys.stdout, size.width), size.height, board, trouble)
+                live.update(renderable(rows), refresh=True)
+                drawn = size
+
+
+@contextmanager
+def _keyboard() -> Iterator[Callable[[], bool]]:
+    """Keep keys from being echoed, and give a function that says whether one meant to leave."""
+    if not sys.stdin.isatty():
+        yield lambda: False
+        return
+    with closing(create_input()) as keys, keys.raw_mode():
+        yield lambda: any(press.key in _LEAVING for press in keys.read_keys()) or keys.closed

@@ -1,0 +1,24 @@
+"""The two rows below the prompt."""
+
+from ...model import State
+from ...model.slots import BOWL
+from .. import story
+from ..owed import owed
+from ..telling import dotted
+from .canvas import Canvas, Row, padded
+from .lines import Span, plain, strong, width
+
+
+def bar_rows(canvas: Canvas, state: State, readable: bool) -> list[Row]:
+    """`state` is the last that could be read."""
+    scene = state.scene
+    terms = story.scene_words(scene._replace(situation="", obstacle=""))
+    right = [Span(f"  {terms}  " if terms else "  "), strong("Bowl "), Span(f"{state.get(BOWL):,}")]
+    left = canvas.columns - width(plain(right))
+    words = dotted(scene.situation, scene.obstacle) or ("" if terms else "none")
+    first = canvas.row(*padded(canvas.narrowed(left).row(strong("Scene "), words), left), *right)
+    if not readable:
+        return [first, canvas.row(strong("The file cannot be read. "), "To see why: verify")]
+    debts = [debt.what for debt in owed(state)]
+    label = f"Owed ({len(debts):,}) " if len(debts) > 1 else "Owed "
+    return [first, canvas.row(strong(label), dotted(*debts) or "nothing")]

@@ -19,6 +19,7 @@ from .parameters import Everywhere, for_typer, in_bundle
 MODULES = {
     "rolling": "roll amend replay",
     "odds": "odds",
+    "live": "play watch",
     "history": "undo note log verify",
     "status": "status",
     "sheets": "advance excess char",

@@ -12,6 +12,7 @@ import tomllib
 import jsonschema
 import pytest
 from support import CHECKOUT, DATA, Table
+from terminals import Terminal
 
 import satcli
 from satcli.cli import registry
@@ -85,6 +86,14 @@ def test_every_help_has_examples_that_work(table, tmp_path_factory, path):
             copy.sat(line)
         if path == "merge":
             assert "no conflict" in copy.refused(example)
+        elif example.startswith("watch"):
+            with Terminal(copy, example) as screen:
+                screen.wait_for("Last roll")
+        elif "--follow" in example:
+            with Terminal(copy, example) as screen:
+                screen.wait_for("Magena joins")
+        elif example == "play":
+            assert "Magena" in copy.sat(example, stdin="status")
         else:
             assert copy.sat(example)
 

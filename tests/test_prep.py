@@ -8,7 +8,18 @@ from repositories import clones, pull
 import satcli
 
 NAMES = "Ann Bob Cy Di Ed Flo Gus Hal Ivy Jo Kit Lu Tobin"
-MARKDOWN = "# Loot\n\n| d6 | Find |\n|---|---|\n| 1-4 | **Gold** |\n| 5+ | A map |\n\n# Mood\n\n- wary\n- glad\n"
+MARKDOWN = """# Loot
+
+| d6 | Find |
+|---|---|
+| 1-4 | **Gold** |
+| 5+ | A map |
+
+# Mood
+
+- wary
+- glad
+"""
 PREP = [
     "table add Loot zinc 'a [map]'",
     "table add loot 2-6=zinc 7-12=lead --dice 2d6",
@@ -207,8 +218,8 @@ def test_a_dozen_npcs_are_one_seeded_line(table):
     table.sat(line)
     assert table.objects("npc list") == made
     table.sat("verify --strict")
-    head, _, tail = table.text().rpartition("attempt = ")
-    table.path.write_text(f"{head}attempt = 7{tail}", "utf-8")
+    head, _, tail = table.text().rpartition('\nname = "')
+    table.path.write_text(f'{head}\nname = "Sir {tail}', "utf-8")
     assert table.run("verify").code == 1
 
 

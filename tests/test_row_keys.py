@@ -101,8 +101,8 @@ def test_faults_are_named(value, words):
 @pytest.mark.parametrize(
     ("rows", "dice", "written"),
     [
-        (["rain", "10:30 bell", "odds: even"], "", ["rain", "10:30 bell", "odds: even"]),
-        (["2=fog", "1: a=b"], "d2", ["a=b", "fog"]),
+        (["rain", "10:30 bell", "odds: even"], "", {"rows": ["rain", "10:30 bell", "odds: even"]}),
+        (["2=fog", "1: a=b"], "d2", {"rows": ["a=b", "fog"]}),
         (["<=6=low", ">=7: high"], "2d6", {"dice": "2d6", "2-6": "low", "7-12": "high"}),
         (["1-66=all"], "d66", {"dice": "1d66", "1-66": "all"}),
         (["11-66=all"], "", {"dice": "d66", "11-66": "all"}),

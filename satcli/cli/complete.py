@@ -16,7 +16,7 @@ from ..rules.risk import ATTRIBUTES
 from ..shell import ShellCampaign
 from ..views.crib import TOPICS
 from .call import shared_options
-from .registry import below
+from .registry import below, build
 
 
 def completions(context: typer.Context, offer: Offer, incomplete: str) -> list[str]:
@@ -74,7 +74,8 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
         case "topics":
             return TOPICS
         case "commands":
-            return below(" ".join(words))
+            group = words[0] if words and words[0] in below("") else ""
+            return below(group) if build(group) and len(words) == bool(group) else ()
         case "skills":
             return on_sheet(SKILLS)
         case "ranked":

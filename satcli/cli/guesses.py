@@ -1,6 +1,6 @@
 """Words that are not commands: what they may have been meant as."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 
 from ..errors import UsageError
@@ -53,10 +53,12 @@ _BELOW = {
 }
 
 
-def no_command(path: str, word: str, otherwise: str = "") -> UsageError:
-    prefix = f"sat {path}".strip()
-    meant = listing((f"{prefix} {one}" for one in _meant(path, word)), "or")
-    advice = f"Did you mean {meant}?" if meant else f"{otherwise}To see them: {prefix} -h"
+def no_command(path: str, word: str, known: Collection[str] = ()) -> UsageError:
+    """`known` is the campaign's names that could have stood there too."""
+    prefix, close = f"sat {path}".strip(), get_close_matches(word, below(path), n=1, cutoff=0.7)
+    name = names.advice(word, known, "")
+    meant = listing((f"{prefix} {one}" for one in _meant(path, word) or ([] if name else close)), "or")
+    advice = f"Did you mean {meant}?" if meant else name or f"To see them: {prefix} -h"
     return UsageError(f'There is no command "{prefix} {word}". {advice}')
 
 
@@ -76,8 +78,7 @@ def _meant(path: str, word: str) -> list[str]:
     word, commands = word.lower(), below(path)
     begun = [command for command in commands if word[1:] and command.startswith(word)]
     slip = names.typo_of(word, commands)
-    by_spelling = [slip] if slip else get_close_matches(word, commands, n=1, cutoff=0.7)
-    return _by_meaning(path, word) or begun or by_spelling
+    return _by_meaning(path, word) or begun or ([slip] if slip else [])
 
 
 def _by_meaning(path: str, word: str) -> list[str]:

@@ -132,14 +132,18 @@ class RequestOptions(ManyOptions, AmendOptions):
     """All that any request for a roll may have."""
 
 
-class RatingOptions(TypedDict, total=False):
+class PlayerOptions(TypedDict, total=False):
+    player: Annotated[str, Option("Who plays the character.", "NAME")]
+
+
+class RatingOptions(PlayerOptions, total=False):
     pwr: Annotated[int, Option("Power, 0 to 9.", "N")]
     vol: Annotated[int, Option("Volition, 0 to 9.", "N")]
     fin: Annotated[int, Option("Finesse, 0 to 9.", "N")]
     wis: Annotated[int, Option("Wisdom, 0 to 9.", "N")]
 
 
-class DiceRatingOptions(TypedDict, total=False):
+class DiceRatingOptions(PlayerOptions, total=False):
     pwr: Annotated[int | str, Option("Power: 0 to 9, or dice such as 1d3-1.", "N|DICE")]
     vol: Annotated[int | str, Option("Volition.", "N|DICE")]
     fin: Annotated[int | str, Option("Finesse.", "N|DICE")]
@@ -147,7 +151,6 @@ class DiceRatingOptions(TypedDict, total=False):
 
 
 class DetailOptions(TypedDict, total=False):
-    player: Annotated[str, Option("Who plays the character.", "NAME")]
     skills: Annotated[Ranks, Option("A skill and its level.", "NAME=N", "--skill", "skills", True)]
     traits: Annotated[Ranks, Option("A trait and its rank.", "NAME=N", "--trait", repeats=True)]
     connections: Annotated[Ranks, Option("A tie's rank.", "NAME=N", "--connection", repeats=True)]

@@ -34,7 +34,7 @@ def without_a_command(call: Call, flags: RollFlags, words: RollWords = None, gm:
             first.partition(",")[0], state.public_characters, prefixes=state.may_abbreviate(first)
         ):
             known = [*state.public_characters.values(), *state.macros.names, *state.tables.names]
-            raise no_command("", first, f"{names.advice(first, known, '')} ".lstrip())
+            raise no_command("", first, known)
     if "," in first and not (is_exact or words[1:] or flags):
         raise SatError(f"What do they roll? Say it as in: sat {quoted(first)} wis 2")
     is_sheet = names.find(whole, state.characters) or not (

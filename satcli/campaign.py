@@ -4,16 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
 from .errors import SatError, UsageError, option
-from .model import Record, Roll, RollRequest, Scene, Sheet, State
+from .model import Entry, History, Record, Roll, RollRequest, Scene, Sheet, State
 from .model import options as o
 from .model.request import as_list
 from .model.secrets import seen_by
 from .model.shapes import TEXT
-from .model.slots import BOWL
+from .model.slots import BOWL, COMMITMENT
 from .play import (
     bowl,
     favours,
@@ -47,6 +48,7 @@ if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where 
     from .audit.show import Found
     from .audit.stats import Stats
     from .audit.verify import Report
+    from .play.group import Prepared
     from .play.odds import GroupOdds
     from .store.importing import Import
 
@@ -157,7 +159,16 @@ class Campaign:
         request, seed = RollRequest(words, options), new_seed()
         if request.count or request.unique:
             raise UsageError("This makes one roll. For several, use roll_many.")
-        return self._record(lambda s, _: rolling.prepared(s, request).rolled(s, request, seed))
+
+        def rolled(state: State, _: History) -> Entry:
+            game = rolling.prepared(state, request)
+            if self._must_call(state, request):
+                from .play.calls import call
+
+                return call(state, game, request)
+            return game.rolled(state, request, seed)
+
+        return self._record(rolled)
 
     def roll_group(
         self, who: o.Several | None, *words: str, **options: Unpack[o.RollOptions]
@@ -167,9 +178,7 @@ class Campaign:
 
         request = RollRequest(words, options)
         with self.transaction():
-            state = self._journal.state()
-            games = group.prepare(state, _rollers(who), request)
-            return self._record_thrown(group.thrown(state, games, new_seed))
+            return self._roll_all(group.prepare(self._journal.state(), _rollers(who), request))
 
     def roll_many(self, *words: str, **options: Unpack[o.ManyOptions]) -> list[Record]:
         """Plain dice or a table, `count` times or as in `"6x4d6kh3"`, saved as one batch."""
@@ -177,10 +186,7 @@ class Campaign:
 
         request = RollRequest(words, options)
         with self.transaction():
-            state = self._journal.state()
-            return self._record_thrown(
-                group.thrown(state, group.repeated(state, request), new_seed)
-            )
+            return self._roll_all(group.repeated(self._journal.state(), request))
 
     def roll_table(self, name: str, **options: Unpack[o.NewRollOptions]) -> Record:
         return self.roll(table=name, **options)
@@ -190,7 +196,7 @@ class Campaign:
         from .audit.amend import amend
 
         request = RollRequest((), o.given(options, o.AmendOptions), amending=True)
-        return self._record(lambda state, history: amend(state, history, id, request))
+        return self._record(lambda state, history: amend(state, history, id, request, self._me()))
 
     def odds(self, *words: str, gm: bool = False, **options: Unpack[o.RollOptions]) -> Odds:
         """The exact odds of a roll, or of its whole task, for the automatic choices."""
@@ -352,11 +358,25 @@ class Campaign:
     def macros(self) -> dict[str, str]:
         return dict(self._journal.state().macros)
 
-    def start_session(self, title: str = "") -> Record:
-        return self._record(lambda state, _: sessions.start(state, new_id(), title))
+    def start_session(self, title: str = "", *, dealer: bool = False) -> Record:
+        """With `dealer`, this clone deals the dice of every other until the session ends."""
+        from .dealer import new_commitment
+
+        commitment = new_commitment(self._journal) if dealer else ""
+        return self._record(lambda state, _: sessions.start(state, new_id(), title, commitment))
 
     def end_session(self) -> Record:
-        return self._record(lambda state, _: sessions.end(state))
+        """The dealer first answers the calls that wait, and then makes the key public."""
+        from .dealer import answer_calls, key_for
+
+        answer_calls(self._journal)
+        return self._record(lambda state, _: sessions.end(state, key_for(self._journal, state)))
+
+    def calls(self, *, gm: bool = False) -> list[Record]:
+        """The calls that wait for the dealer."""
+        from .play.calls import waiting
+
+        return [Record(call) for call in waiting(*self._journal.read(), gm) if not call.fate]
 
     def sessions(self, *, gm: bool = False) -> list[sessions.Session]:
         state, history = self._journal.read()
@@ -425,7 +445,9 @@ class Campaign:
         """Reverse a record or a batch: by default the last that is in play."""
         from .audit.undo import undo
 
-        return self._record(lambda s, history: undo(s, history, id, note, self._journal.batch))
+        return self._record(
+            lambda s, history: undo(s, history, id, note, self._journal.batch, self._me())
+        )
 
     def history(self, **filters: Unpack[o.Filters]) -> list[Record]:
         """The records that pass the filters of `sat log`, oldest first."""
@@ -475,6 +497,29 @@ class Campaign:
 
         return self._record(lambda state, _: prep.remove(state, state.prepared[section], name))
 
+    def _must_call(self, state: State, request: RollRequest) -> bool:
+        """Whether the dice are another clone's to deal. Real dice and chosen seeds never are."""
+        if not state.get(COMMITMENT) or request.seed is not None or request.faces is not None:
+            return False
+        from .dealer import key_for
+
+        return not key_for(self._journal, state)
+
+    def _roll_all(self, games: "Prepared") -> list[Record]:
+        from .play import group
+
+        state = self._journal.state()
+        if not self._must_call(state, games[0][1]):
+            return self._record_thrown(group.thrown(state, games, new_seed))
+        from .play.calls import call
+
+        made = [call(state, *pair, joins=number > 0) for number, pair in enumerate(games)]
+        return [self._record(partial(_as_it_is, entry)) for entry in made]
+
+    def _me(self) -> str | None:
+        clone = self._journal.clone
+        return clone.author if clone.folder else None
+
     def _record_thrown(self, rolls: Sequence[Roll]) -> list[Record]:
         """Rolls that were made together, inside a transaction."""
         from .play.group import settled
@@ -490,6 +535,10 @@ def _adding_tables(tables: Mapping[str, Table], replace: bool) -> Action:
 
     sources = {name: as_toml(table) for name, table in tables.items()}
     return lambda state, _: prep.add(state.tables, sources, replace)
+
+
+def _as_it_is(entry: Entry, *_: object) -> Entry:
+    return entry
 
 
 def _rollers(who: o.Several | None) -> list[str] | None:

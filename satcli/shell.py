@@ -91,6 +91,13 @@ class ShellCampaign(Campaign):
         """The open transaction's batch, and how many records it holds."""
         return self._journal.batch, self._journal.unsaved
 
+    def must_call(self, options: Options) -> bool:
+        return self._must_call(self.state, RollRequest((), options))
+
+    @property
+    def author(self) -> str:
+        return self._journal.clone.author
+
     def throw(self, words: Sequence[str], options: Options, ask: Ask) -> Callable[[], Record]:
         """Throw a roll with a player's choices, holding no lock. Returns what records it."""
         state, request = self.state, RollRequest(words, options)

@@ -102,6 +102,8 @@ def _holds(shape: Shape) -> str:
     short = {ListOf: "a list", MapOf: "a table", Group: "a table", Moment: "a date and time"}
     if isinstance(shape, Text) and not hasattr(shape, "words"):
         return "text"
+    if shape.wants.startswith("a table"):
+        return "a table"
     return short.get(type(shape)) or shape.wants.removeprefix("a whole number from ")
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..model.entries import Entry, UndoEntry
+from ..model.entries import Entry, Roll, UndoEntry
 
 
 def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
@@ -34,6 +34,7 @@ def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) 
 
 def referred_to(entry: Entry) -> set[str]:
     named = [entry.undoes] if isinstance(entry, UndoEntry) else []
+    named += [entry.call] if isinstance(entry, Roll) and entry.call else []
     return {*entry.switches, *named} - {entry.id}
 
 

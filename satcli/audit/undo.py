@@ -6,8 +6,8 @@ from itertools import islice
 
 from ..errors import SatError
 from ..model.changes import Change, apply, impossible
-from ..model.entries import Entry, MergeEntry, Roll, UndoEntry
-from ..model.history import History, Lookback, blocked
+from ..model.entries import CallEntry, Entry, MergeEntry, Roll, SessionEntry, UndoEntry
+from ..model.history import History, Lookback, blocked, check_own
 from ..model.shapes import TEXT
 from ..model.slots import FLEETING, LORE, PASSING, RESETS, SHEETS, TASK_NAME, UNKNOWN, AnyPlace
 from ..model.state import State
@@ -19,7 +19,14 @@ Entries = Sequence[Entry]
 Wanted = dict[str, bool]
 
 
-def undo(state: State, history: History, word: str | None, note: str, open_batch: str) -> UndoEntry:
+def undo(
+    state: State,
+    history: History,
+    word: str | None,
+    note: str,
+    open_batch: str,
+    me: str | None = None,
+) -> UndoEntry:
     """Undo a record or a batch: by default the last that is in play.
 
     Inside a batch, that means its last record rather than all of it.
@@ -27,15 +34,23 @@ def undo(state: State, history: History, word: str | None, note: str, open_batch
     lookback = Lookback(state, history)
     if word is None:
         played = (entry for entry in lookback if not isinstance(entry, UndoEntry | MergeEntry))
+        # A call that has been answered goes with its roll.
+        played = (entry for entry in played if entry.deal or not isinstance(entry, CallEntry))
         last = next((entry for entry in played if not entry.fate), None)
         if last is None:
             raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
         word = last.batch if last.batch not in ("", open_batch) else last.id
+        check_own(lookback, last, me, f"sat undo {word}")
     targets = lookback.named(word, batches=True)
     named = targets[0].id if len(targets) == 1 else targets[0].batch
-    moving = _moving(lookback, targets)
+    moving = _moving(lookback, [*_answers(lookback, targets), *targets])
     if not moving:
         raise already_out(lookback, targets[0])
+    for end in (entry for entry in moving if isinstance(entry, SessionEntry) and entry.key):
+        raise SatError(
+            f"Cannot undo {named}: {end.id} made a dealt session's key public, so its dice can be "
+            "foreseen. Start another: sat session start --dealer"
+        )
     moving = _write_offs(state, lookback, moving) + moving
     changes = reversal(state, lookback, moving, f"undo {named}")
     check_possible(state, lookback, moving, changes, f"undo {named}")
@@ -144,6 +159,17 @@ def already_out(lookback: Lookback, entry: Entry) -> SatError:
         remedy = f" To reverse that: sat undo {by.id}" if by else ""
         return SatError(f"{entry.id} is undone already.{remedy}")
     return SatError(f"{entry.id} was amended, and {by.id} stands in its place. Use that id.")
+
+
+def _answers(lookback: Lookback, targets: Entries) -> list[Entry]:
+    """The rolls in play that answer any calls among the targets."""
+    calls = {entry.id for entry in targets if isinstance(entry, CallEntry)}
+    later = lookback.seen if calls else ()
+    return [
+        entry
+        for entry in later
+        if isinstance(entry, Roll) and entry.call in calls and not entry.fate
+    ]
 
 
 def _moving(lookback: Lookback, targets: Entries) -> list[Entry]:

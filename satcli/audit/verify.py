@@ -7,11 +7,12 @@ from typing import NamedTuple
 from ..errors import SatError
 from ..model import Record, State
 from ..model.changes import Change, differences
-from ..model.entries import AdjustEntry, Entry, Roll, replace
-from ..model.slots import NEWER, RESETS
+from ..model.entries import AdjustEntry, CallEntry, Entry, Roll, SessionEntry, replace
+from ..model.slots import NEWER, RESETS, SESSION
 from ..play.effects import effects
 from ..play.rolling import game_of
 from .balance import Balance
+from .deals import Deals
 
 _FRESH = re.compile("[0-9a-f]{16}")
 
@@ -31,6 +32,7 @@ class Report(NamedTuple):
     damage: list[str]  # What is wrong with tables, prepared scenes and macros.
     out_of_order: bool  # Some of the failures can be mended.
     secret_edits: int  # How many more values are unexplained, but secret.
+    unproven: int  # Dealt rolls whose session ended without its key.
     moved: int = 0
     adjustment: Record | None = None
 
@@ -42,7 +44,8 @@ class Report(NamedTuple):
 def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
     balance = Balance()
     earlier: dict[str, list[Change]] = {}
-    seeds, failures = _Seeds(), []
+    seeds, deals, failures = _Seeds(), Deals(), list[Failure]()
+    misdealt: list[tuple[str, str]] = []
     awaited: set[str] = set()
     records = rolls = 0
     for entry in history:
@@ -51,6 +54,8 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
         reasons = faults(entry) + _switch_faults(entry, earlier)
         reasons += seeds.faults(entry) if isinstance(entry, Roll) else []
         awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)
+        if isinstance(entry, SessionEntry | CallEntry) or (isinstance(entry, Roll) and entry.call):
+            misdealt += deals.faults(entry)
         if entry.id in earlier:
             reasons.append("an earlier record has the same id; delete the copy, or change its id")
         if reasons:
@@ -58,6 +63,11 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
         earlier.setdefault(entry.id, entry.own_changes)
         balance.add(entry)
     explained = balance.values(state.rules.points_per_level)
+    failed = {failure.id: failure for failure in failures}
+    for key, reason in misdealt:
+        if key not in failed:
+            failures.append(failed.setdefault(key, Failure(key, [])))
+        failed[key].reasons.append(reason)
     late = awaited & earlier.keys()
     misplaced = {_missing(key): f"it stands before {key}, which it refers to" for key in late}
     for _, reasons in failures:
@@ -68,7 +78,16 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
     either = () if gm else (state, replace(state, values=explained))
     secret = [change for change in edits if any(one.hides(change.place) for one in either)]
     unexplained = [change for change in edits if change not in secret]
-    return Report(records, rolls, failures, unexplained, state.damage, bool(late), len(secret))
+    return Report(
+        records,
+        rolls,
+        failures,
+        unexplained,
+        state.damage,
+        bool(late),
+        len(secret),
+        deals.unproven(state.get(SESSION)),
+    )
 
 
 def adjustment(state: State, history: Iterable[Entry], report: Report) -> AdjustEntry:

@@ -11,6 +11,7 @@ import typer
 
 from ..errors import SatError, UsageError
 from ..model import Entry, Record, State, entry_of
+from ..model.entries import CallEntry
 from ..rules.limits import FILE_BYTES
 from ..shell import ShellCampaign, input_text, personal_path
 from ..views.objects import Object, json_line
@@ -108,6 +109,8 @@ class Call:
         from ..views.terminal.group import group_lines
 
         entries = list(map(entry_of, records))
+        if isinstance(entries[0], CallEntry):
+            return list(map(self.recorded, records))
         self.show(lambda: group_lines(self.campaign().latest, entries), lambda: records)
         return entries
 

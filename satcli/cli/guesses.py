@@ -57,7 +57,9 @@ def no_command(path: str, word: str, known: Collection[str] = ()) -> UsageError:
     """`known` is the campaign's names that could have stood there too."""
     prefix, close = f"sat {path}".strip(), get_close_matches(word, below(path), n=1, cutoff=0.7)
     name = names.advice(word, known, "")
-    meant = listing((f"{prefix} {one}" for one in _meant(path, word) or ([] if name else close)), "or")
+    meant = listing(
+        (f"{prefix} {one}" for one in _meant(path, word) or ([] if name else close)), "or"
+    )
     advice = f"Did you mean {meant}?" if meant else name or f"To see them: {prefix} -h"
     return UsageError(f'There is no command "{prefix} {word}". {advice}')
 

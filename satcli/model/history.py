@@ -8,7 +8,9 @@ from typing import Protocol
 from ..errors import SatError, option
 from .entries import (
     AdjustEntry,
+    CallEntry,
     CharEntry,
+    Deal,
     Entry,
     Fate,
     HideEntry,
@@ -23,7 +25,7 @@ from .entries import (
 from .names import fold
 from .secrets import Veil
 from .shapes import TEXT
-from .slots import SECRET
+from .slots import COMMITMENT, SECRET, SESSION
 from .state import State
 
 
@@ -44,14 +46,20 @@ def newest_first(state: State, history: History, veil: Veil | None = None) -> It
     fates: dict[str, Fate] = {}
     turned: dict[str, bool] = {}
     veil, has_veil = veil or Veil(state), state.format > 1 or state.has_secrets
+    deals = _Deals(state)
     for entry in reversed(history):
         secret, fate = turned.get(entry.id, entry.secret), fates.get(entry.id, "")
         # A reveal tells the secret, so it goes when it is undone, or its record is hidden again.
         secret |= bool(fate) and isinstance(entry, RevealEntry)
         secret |= any(turned.get(other, False) for other in entry.names_records)
         secret |= has_veil and veil.covers(entry)
-        if fate or secret != entry.secret:
-            entry = replace(entry, secret=secret, fate=fate)
+        call = entry.call if isinstance(entry, Roll) else ""
+        secret |= bool(call) and turned.get(call, False)
+        deal = deals.of(entry) if state.format > 1 else ""
+        if fate or deal or secret != entry.secret:
+            entry = replace(entry, secret=secret, fate=fate, deal=deal)
+        if call and secret:
+            turned[call] = True
         for other in () if fate else entry.names_records:
             turned.setdefault(other, isinstance(entry, HideEntry))
         # A roll that was made secret by amending it is secret in its earlier versions too.
@@ -63,6 +71,27 @@ def newest_first(state: State, history: History, veil: Veil | None = None) -> It
             fates.setdefault(other, "" if in_play else out)
         if isinstance(entry, UndoEntry):
             fates.setdefault(entry.undoes, "undone")
+
+
+class _Deals:
+    """What became of each call and dealt roll. Entries are to be shown to it newest first."""
+
+    def __init__(self, state: State) -> None:
+        self._open = state.get(SESSION) if state.get(COMMITMENT) else ""
+        self._answered: set[str] = set()
+        self._proven: set[str] = set()
+
+    def of(self, entry: Entry) -> Deal:
+        if isinstance(entry, SessionEntry) and entry.key:
+            self._proven.add(entry.session)
+        elif isinstance(entry, CallEntry) and entry.id not in self._answered:
+            return "waiting" if entry.session == self._open else "void"
+        elif isinstance(entry, Roll) and entry.call:
+            self._answered.add(entry.call)
+            return (
+                "" if entry.session in self._proven or entry.session == self._open else "unproven"
+            )
+        return ""
 
 
 def with_originals(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
@@ -206,6 +235,14 @@ class Lookback:
             self._ages.setdefault(entry.id, len(self.seen))
             self.seen.append(entry)
         return entry is not None
+
+
+def check_own(lookback: Lookback, entry: Entry, me: str | None, command: str) -> None:
+    """Refuse to take somebody else's record unasked. `me` is None where there are no authors."""
+    call = entry.call if isinstance(entry, Roll) and not entry.amends else ""
+    author = lookback.get(call).author if call else entry.author
+    if me is not None and author not in ("", me):
+        raise SatError(f"The last one is {author}'s. If you mean it, name it: {command}")
 
 
 def blocked(deed: str, problem: str, blocker: Entry | None) -> SatError:

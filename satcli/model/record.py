@@ -58,14 +58,14 @@ class Record(Mapping[str, Any]):
         entry = self._entry
         if key not in entry.idle_keys and (field := entry_fields(type(entry)).get(key)):
             return field.shape.write(getattr(entry, key))
-        if key in ("undone", "amended"):
-            return entry.fate == key
+        if key in entry.standing:
+            return entry.standing[key]
         return CHANGES.write(entry.changes) if key == "changes" else (entry.extra or {})[key]
 
     def __iter__(self) -> Iterator[str]:
         keys = [*entry_fields(type(self._entry)), *(self._entry.extra or ())]
         used = (key for key in keys if key not in self._entry.idle_keys)
-        return iter(dict.fromkeys([*used, "changes", "undone", "amended"]))
+        return iter(dict.fromkeys([*used, "changes", *self._entry.standing]))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

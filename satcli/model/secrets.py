@@ -1,14 +1,26 @@
 """What is secret: the state without it, and the entries that would give it away."""
 
-from .entries import AdjustEntry, CharEntry, Entry, MergeEntry, ObstacleEntry, replace
-from .names import loose
+from .entries import (
+    AdjustEntry,
+    CallEntry,
+    CharEntry,
+    Effort,
+    Entry,
+    MergeEntry,
+    ObstacleEntry,
+    PoolRoll,
+    replace,
+)
+from .names import fold, loose
 from .slots import (
     CONNECTIONS,
+    FAVOURS,
     LORE,
     NAME,
     NAMED,
     SECRET,
     SETBACKS,
+    TASK_NAME,
     TIES,
     VEILS,
     AnyPlace,
@@ -41,6 +53,8 @@ class Veil:
 
     def covers(self, entry: Entry) -> bool:
         """Whether an entry is about something secret. One about many things is not, as a whole."""
+        if isinstance(entry, CallEntry):
+            return self.covers(entry.roll)
         for place, _, old, new, *_ in entry.changes:
             self._notice(place, old, new)
         if isinstance(entry, AdjustEntry | MergeEntry):
@@ -51,6 +65,11 @@ class Veil:
             places += [change.place for change in entry.own_changes if change.place.name]
         if isinstance(entry, ObstacleEntry):
             places += [CONNECTIONS.of(entry.who, name) for name in entry.uses]
+        # A roll that is void, or yet to be dealt, has no changes to tell of these.
+        if isinstance(entry, PoolRoll):
+            places += [FAVOURS.of(entry.who, fold(name)) for name in entry.favours]
+        if isinstance(entry, Effort) and entry.task:
+            places.append(TASK_NAME.of(name=entry.task))
         return any(self.hides(place) or place in self._withdrawn for place in places)
 
     def hides(self, place: AnyPlace) -> bool:

@@ -12,7 +12,7 @@ from .names import fold
 from .phrases import listing
 
 T = TypeVar("T")
-SEARCHED, FORMAT_2 = "searched", "format 2"
+SEARCHED, FORMAT_2, LATER = "searched", "format 2", "later"
 
 
 class Mismatch(Exception):

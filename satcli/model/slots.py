@@ -149,6 +149,7 @@ NEEDS = Slot("scene.needs", OneOf("situation", "obstacle"), "Yet to be described
 
 SESSION = Slot("session.id", KEY, "The open session, as its records name it.", IDENTITY).of()
 SESSION_TITLE = Slot("session.title", TEXT, "Its title.").of()
+COMMITMENT = Slot("session.commitment", KEY, "If it is dealt: its key's hash.", NEWER).of()
 
 UNKNOWN = Slot[object]("", Shape(), "A later version's value. The place's name is its whole path.")
 

@@ -29,7 +29,7 @@ class PlainGame(Game[P]):
 
     def d6_faces(self) -> Sequence[int]:
         roll = self.roll
-        if isinstance(roll, NpcEntry) or (isinstance(roll, TableEntry) and roll.hits):
+        if roll.void or isinstance(roll, NpcEntry) or (isinstance(roll, TableEntry) and roll.hits):
             return ()
         return roll.faces if parse_stored(roll.notation).sides == {6} else ()
 

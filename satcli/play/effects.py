@@ -31,7 +31,7 @@ def effects(entry: e.Entry, before: Values) -> list[Change] | None:
             return tasks.effects(entry, before)
         case e.HideEntry():
             return secrets.effects(entry, before)
-        case e.NoteEntry() | e.PrepEntry() | e.UndoEntry():
+        case e.NoteEntry() | e.CallEntry() | e.PrepEntry() | e.UndoEntry():
             return []
         case e.CharEntry() | e.SceneEntry() | e.SessionEntry() | e.LoreEntry() | e.RevealEntry():
             return None

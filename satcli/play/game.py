@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import ClassVar, Generic, TypeVar
 
-from ..errors import UsageError, option
+from ..errors import SatError, UsageError, option
 from ..model import Change, Entry, Roll, RollRequest, State, replace
 from ..model.options import RequestOptions, declared
 from ..model.slots import AnyPlace, Values
@@ -50,6 +50,9 @@ class Game(ABC, Generic[R]):
     def has_small_dice(self, request: RollRequest) -> bool:
         """Whether every face is one digit, so that real ones need nothing between them."""
         return True
+
+    def find_tables(self, state: State) -> None:
+        """Take the tables that the roll may need, which have to be sound before any die falls."""
 
     def take_seed(self, request: RollRequest, fresh: str) -> None:
         self.roll = replace(self.roll, seed=request.seed or fresh, seed_chosen=bool(request.seed))
@@ -100,7 +103,8 @@ class Game(ABC, Generic[R]):
     def replay(self) -> None:
         """Play the roll again from nothing but its record."""
         self.real = self.roll.faces[: self.roll.real_dice]
-        self.throw(spare_faces=True)
+        if not self.roll.is_unthrown:
+            self.throw(spare_faces=True)
 
     def flaw(self) -> str:
         """What is wrong with a stored roll that playing it again would not show."""
@@ -109,7 +113,9 @@ class Game(ABC, Generic[R]):
     def amended(self, state: State, request: RollRequest) -> R:
         """The roll that replaces this one: the same dice, with the request's corrections."""
         old = self.roll
-        self.roll = replace(old, changes=(), extra=None, amends=old.id)
+        if old.is_unthrown:
+            raise SatError(f"{old.id} is void, and has no dice to keep. Roll again.")
+        self.roll = replace(old, changes=(), deal="", extra=None, amends=old.id)
         self.throw_again(state, request, old)
         return self.settle(state)
 
@@ -126,7 +132,7 @@ class Game(ABC, Generic[R]):
 
     def as_asked(self) -> R:
         """The roll without what comes of when and where it was recorded."""
-        roll = replace(self.roll, id="", at=datetime.min, session="", batch="")
+        roll = replace(self.roll, id="", at=datetime.min, session="", batch="", author="")
         return replace(roll, amends="", changes=())
 
     def is_past(self, place: AnyPlace) -> bool:

@@ -74,13 +74,15 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
             roll = replace(roll, uses=uses, rank=sum(uses.values()))
         self.roll = roll
 
-    def take_dice(self, state: State, request: RollRequest) -> None:
-        super().take_dice(state, request)
-        # A table that the roll may need has to be sound before any die falls.
+    def find_tables(self, state: State) -> None:
         state.tables.check("situation")
         if self.roll.reward_dice and "reward" in state.tables.names:
             state.tables.check("reward")
             self.tables = state.tables
+
+    def take_dice(self, state: State, request: RollRequest) -> None:
+        super().take_dice(state, request)
+        self.find_tables(state)
         if len(self.real) > self.terms.pool:
             # These faces bring a d8 of their own, in place of an amended roll's.
             self.roll = replace(self.roll, situation_given=request.situation is not None)

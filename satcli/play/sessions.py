@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..errors import SatError, option
-from ..model import State, counted
+from ..model import State, counted, replace
 from ..model.changes import setting
 from ..model.entries import HideEntry, Roll, SessionEntry
 from ..model.history import History, Lookback
 from ..model.shapes import COUNT, TEXT
-from ..model.slots import SESSION, SESSION_TITLE
+from ..model.slots import COMMITMENT, SESSION, SESSION_TITLE, section_of
 
 
 class Session(NamedTuple):
@@ -21,19 +21,23 @@ class Session(NamedTuple):
     ended: datetime | None = None
 
 
-def start(state: State, session: str, title: str) -> SessionEntry:
+def start(state: State, session: str, title: str, commitment: str = "") -> SessionEntry:
     if state.get(SESSION):
         raise SatError("A session is open already. End it first: sat session end")
     title = TEXT.checked("The title", title)
     changes = setting(state.values, SESSION, session) + setting(state.values, SESSION_TITLE, title)
-    return SessionEntry(action="start", session=session, title=title, changes=tuple(changes))
+    changes += setting(state.values, COMMITMENT, commitment)
+    entry = SessionEntry(action="start", session=session, title=title, commitment=commitment)
+    return replace(entry, changes=tuple(changes))
 
 
-def end(state: State) -> SessionEntry:
+def end(state: State, key: str = "") -> SessionEntry:
     if not state.get(SESSION):
         raise SatError("No session is open. To start one: sat session start")
-    changes = setting(state.values, SESSION, None) + setting(state.values, SESSION_TITLE, None)
-    return SessionEntry(action="end", title=state.get(SESSION_TITLE), changes=tuple(changes))
+    changes = [c for place in section_of(SESSION) for c in setting(state.values, place, None)]
+    return SessionEntry(
+        action="end", title=state.get(SESSION_TITLE), key=key, changes=tuple(changes)
+    )
 
 
 def by_id(

@@ -32,7 +32,12 @@ class TableGame(PlainGame[TableEntry]):
         super().prepare(state, request)
         if request.table is not None:
             self.roll = replace(self.roll, table=state.key_in(state.tables, request.table))
-            self.tables = state.tables
+            self.find_tables(state)
+
+    def find_tables(self, state: State) -> None:
+        if self.roll.table not in state.tables.names:
+            raise SatError(f"The table {self.roll.table} is no longer in the campaign.")
+        self.tables = state.tables
 
     def has_small_dice(self, request: RollRequest) -> bool:
         """Braces can lead to any dice, so there faces that are set apart are read whole."""

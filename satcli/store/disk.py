@@ -75,12 +75,12 @@ def holds(path: Path, data: bytes) -> bool:
         return locking.read_with(same, path)
 
 
-def create(path: Path, data: bytes) -> bool:
-    """False if something is there already."""
+def create(path: Path, data: bytes, private: bool = False) -> bool:
+    """False if something is there already. Only its owner can read a `private` file."""
     with explained("create", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            locking.retried(lambda: _write_new(path, [data]))
+            locking.retried(lambda: _write_new(path, [data], private=private))
         except FileExistsError:
             return False
         _sync_folder(path.parent)
@@ -196,8 +196,10 @@ def _swap_in(
     _sync_folder(target.parent)
 
 
-def _write_new(path: Path, parts: Sequence[bytes | memoryview], like: Path | None = None) -> None:
-    mode = 0o600 if like else 0o666
+def _write_new(
+    path: Path, parts: Sequence[bytes | memoryview], like: Path | None = None, private: bool = False
+) -> None:
+    mode = 0o600 if like or private else 0o666
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         try:
             if like:

@@ -19,6 +19,7 @@ from ..model.shapes import COUNT, RANK
 from ..model.slots import PRICED, SESSION
 from ..model.wording import capitalised, what_is
 from . import disk
+from .git.clone import Settings, settings
 from .git.unfinished import unfinished_merge
 from .snapshot import Snapshot, load
 from .toml.literals import literal
@@ -44,7 +45,7 @@ def new_campaign(name: str) -> bytes:
     return f"format = 1\nname = {literal(name)}\n\n[bowl]\ndice = 0\n".encode()
 
 
-def stamped(entry: Entry, state: State, batch: str = "") -> Entry:
+def stamped(entry: Entry, state: State, batch: str = "", author: str = "") -> Entry:
     if any(change.place.has(PRICED) for change in entry.changes):
         rules = entry.rules._replace(points_per_level=state.rules.points_per_level)
         entry = replace(entry, rules=rules)
@@ -52,7 +53,7 @@ def stamped(entry: Entry, state: State, batch: str = "") -> Entry:
     amends = isinstance(entry, Roll) and entry.amends
     session = entry.session if amends else entry.session or state.get(SESSION)
     at = datetime.now().astimezone().replace(microsecond=0)
-    return replace(entry, id=new_id(), at=at, session=session, batch=batch)
+    return replace(entry, id=new_id(), at=at, session=session, batch=batch, author=author)
 
 
 def _applied(state: State, entry: Entry) -> State:
@@ -84,6 +85,7 @@ class _Draft:
     def __init__(self, snapshot: Snapshot, batch: str) -> None:
         self.snapshot = snapshot
         self.batch = batch
+        self.author = ""
         self.state = snapshot.state
         self.entries: list[Entry] = []
 
@@ -117,6 +119,10 @@ class Journal:
     def batch(self) -> str:
         """The id of the transaction that is open."""
         return self._draft.batch if self._draft else ""
+
+    @property
+    def clone(self) -> Settings:
+        return settings(self.path)
 
     @property
     def unsaved(self) -> int:
@@ -182,7 +188,7 @@ class Journal:
         return moved
 
     def _add(self, draft: _Draft, action: Action) -> Entry:
-        entry = stamped(action(*self.read()), draft.state, draft.batch)
+        entry = stamped(action(*self.read()), draft.state, draft.batch, draft.author)
         self.latest = draft.state = _applied(draft.state, entry)
         # What is done in secret stays secret, even once its NPC or lore has been revealed.
         if not isinstance(entry, UndoEntry) and Veil(draft.state).covers(entry):
@@ -207,6 +213,7 @@ class Journal:
     @contextmanager
     def _drafting(self, batch: str) -> Iterator[_Draft]:
         self._draft = _Draft(self._load(), batch)
+        self._draft.author = self.clone.author
         try:
             yield self._draft
         finally:

@@ -2,14 +2,14 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, time
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..model import Sheet, State
 from ..model.changes import CHANGE
-from ..model.slots import BOWL, SESSION, SESSION_TITLE, SHEETS
+from ..model.slots import BOWL, COMMITMENT, SESSION, SESSION_TITLE, SHEETS
 from ..play.sessions import Session
 from ..rules.tables import Table
 from ..rules.tasks import Task
@@ -83,9 +83,13 @@ def task(of: Task) -> Object:
     return {**own, "successes": max(of.successes, of.against), **standing}
 
 
-def status(state: State) -> Object:
+def status(state: State, calls: Sequence[Object]) -> Object:
     due = owed(state)
-    session = {"id": state.get(SESSION), "title": state.get(SESSION_TITLE)}
+    session = {
+        "id": state.get(SESSION),
+        "title": state.get(SESSION_TITLE),
+        "commitment": state.get(COMMITMENT),
+    }
     return {
         "name": state.name,
         "session": session if state.get(SESSION) else None,
@@ -93,6 +97,7 @@ def status(state: State) -> Object:
         "bowl": bowl(state),
         "party": [sheet(state, one) for one in state.roster()],
         "tasks": [task(one) for one in state.tasks() if one.state == "open"],
+        "calls": list(map(dict, calls)),
         "owed": [{"kind": k, "who": p.who, "what": w, "command": c} for k, p, w, c in due],
     }
 
@@ -134,6 +139,7 @@ def report(of: "Report", ok: bool) -> Object:
         "damage": of.damage,
         "secret_edits": of.secret_edits,
         "moved": of.moved,
+        "unproven": of.unproven,
         "unexplained": list(map(CHANGE.write, of.unexplained)),
     }
 

@@ -10,7 +10,7 @@ from . import story
 from .chapters import session_words
 from .owed import owed
 from .tasks import progress
-from .telling import bracketed
+from .telling import bracketed, maker
 
 _LONGEST = 150
 _MOST_IN_A_LIST = 6
@@ -23,7 +23,7 @@ def title(recap: Recap) -> str:
 def moment(state: State, entry: Entry) -> str:
     told = story.tell(state, entry)
     if told.role == "roll":
-        tried = f"{state.name_of(entry.who) or 'The GM'} {told.attempt}"
+        tried = f"{state.name_of(entry.who) or maker(entry)} {told.attempt}"
         deed = f"{entry.note.rstrip('.')}: {tried}" if entry.note else tried
         outcome = told.verdict.deed if told.verdict else f"gets {told.score}"
         words = [f"{deed} and {outcome}.", *told.aftermath]

@@ -97,6 +97,15 @@ def plain(state: State, roll: e.Roll, term: str, rolled: str, score: str) -> Tel
     return Telling(title, "roll", terms=[term], attempt=f"rolls {rolled}", dice=dice, score=score)
 
 
+def call(asked: Telling) -> Telling:
+    return Telling(f"Call: {asked.title}", "bookkeeping", terms=asked.terms, aids=asked.aids)
+
+
+def unthrown(asked: Telling, reason: str) -> Telling:
+    aftermath = [f"It counts for nothing: {reason}"]
+    return asked._replace(verdict=VOID, score="no dice", aftermath=aftermath, task=None)
+
+
 def _pool(state: State, roll: e.PoolRoll) -> Telling:
     """What Satisfiction's rolls have in common."""
     attribute = ATTRIBUTES.get(roll.attribute)

@@ -5,15 +5,23 @@ from typing import assert_never
 from ..model import Scene, Sheet, State, counted, listing, reward_dice
 from ..model import entries as e
 from ..model.changes import net
-from ..model.slots import NPC, SESSION
+from ..model.slots import COMMITMENT, NPC, SESSION
 from ..model.wording import capitalised, change_words
 from . import rolls, tasks, world
-from .telling import LOST, WON, Telling, difficulty, dotted, levels, skill_name
+from .telling import LOST, WON, Telling, difficulty, dotted, levels, maker, skill_name
 
 _MOST_CHANGES = 8
+_DEALS = {
+    "": "",
+    "waiting": "waiting for the dealer",
+    "void": "void: its session ended",
+    "unproven": "unproven",
+}
 
 
 def tell(state: State, entry: e.Entry) -> Telling:
+    if isinstance(entry, e.Roll) and entry.is_unthrown:
+        return rolls.unthrown(tell(state, e.replace(entry, void="")), entry.void)
     match entry:
         case e.RiskEntry():
             return rolls.risk(state, entry)
@@ -29,6 +37,8 @@ def tell(state: State, entry: e.Entry) -> Telling:
         case e.TableEntry():
             name = state.tables.label(entry.table)
             return rolls.plain(state, entry, f"Table {name}", f"on the table {name}", entry.result)
+        case e.CallEntry():
+            return rolls.call(tell(state, entry.roll))
         case e.NpcEntry():
             return Telling(f"New NPC: {entry.name}", "bookkeeping")
         case e.PrepEntry():
@@ -48,7 +58,8 @@ def tell(state: State, entry: e.Entry) -> Telling:
             return Telling(f"Scene: {scene_words(scene) or 'none'}", "scene")
         case e.SessionEntry():
             title = f": {entry.title}" if entry.title else ""
-            return Telling(f"The session {entry.action}s{title}", "bookkeeping")
+            dealt = "dealt " if entry.commitment or entry.key else ""
+            return Telling(f"The {dealt}session {entry.action}s{title}", "bookkeeping")
         case e.NoteEntry():
             return Telling(f"Note on {state.name_of(entry.who)}" if entry.who else "Note", "note")
         case e.GearEntry():
@@ -83,12 +94,13 @@ def marks(entry: e.Entry) -> list[str]:
     if isinstance(entry, e.Roll):
         found.append(entry.amends and f"amends {entry.amends}")
         found.append("real dice" if entry.real_dice else "chosen seed" if entry.seed_chosen else "")
-    return list(filter(None, found))
+        found.append(entry.call and "dealt")
+    return list(filter(None, [*found, _DEALS[entry.deal]]))
 
 
 def changes(state: State, entry: e.Entry) -> list[str]:
-    """What a record changed on balance. A session's id means nothing to a reader."""
-    shown = (change for change in net(entry.changes) if change.place != SESSION)
+    """What a record changed on balance. A session's id or commitment means nothing to a reader."""
+    shown = (change for change in net(entry.changes) if change.place not in (SESSION, COMMITMENT))
     return [capitalised(change_words(state, change)) for change in shown]
 
 
@@ -124,9 +136,10 @@ def _char(state: State, entry: e.CharEntry) -> str:
 def _advance(state: State, entry: e.AdvanceEntry) -> str:
     name, skill = state.name_of(entry.who), skill_name(state, entry.who, entry.skill)
     own, granted = counted(entry.points, "point"), counted(entry.granted, "point")
+    by = entry.author and f" by {entry.author}"
     if not entry.points:
-        return f"The GM grants {name} {granted} in {skill}"
-    gift = f", and the GM adds {granted}" if entry.granted else ""
+        return f"{name} is granted {granted} in {skill}{by}"
+    gift = f", and is granted {entry.granted} more{by}" if entry.granted else ""
     return f"{name} puts {own} into {skill}{gift}"
 
 
@@ -136,8 +149,8 @@ def _bowl(state: State, entry: e.BowlEntry) -> str:
     if entry.action == "give":
         return f"{state.name_of(entry.giver)} gives {state.name_of(entry.who)} a reward die"
     if entry.action == "add":
-        return f"The GM puts {reward_dice(entry.count)} into the bowl"
-    return f"The GM takes {reward_dice(entry.count)} out of the bowl"
+        return f"{maker(entry)} puts {reward_dice(entry.count)} into the bowl"
+    return f"{maker(entry)} takes {reward_dice(entry.count)} out of the bowl"
 
 
 def _setback(name: str, entry: e.SetbackEntry) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ..model import State, fold
-from ..model.entries import AdvanceEntry, PoolRoll
+from ..model.entries import AdvanceEntry, Entry, PoolRoll, Roll
 from ..model.slots import SKILLS
 from ..play.skills import gained
 from ..rules.obstacle import DIFFICULTIES
@@ -41,6 +41,11 @@ class Telling(NamedTuple):
     def faces(self) -> str:
         sides = filter(None, (self.dice, self.other_dice))
         return " vs ".join(" ".join(str(face) for face, _ in dice) for dice in sides)
+
+
+def maker(entry: Entry) -> str:
+    """Who did something that no character did. A dealt roll's author only threw its dice."""
+    return "Somebody" if isinstance(entry, Roll) and entry.call else entry.author or "The GM"
 
 
 def difficulty(number: int) -> str:

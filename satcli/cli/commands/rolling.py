@@ -41,6 +41,9 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
     words, flags = expand(call, words or [], flags)
     ask, exit_status = flags.pop("ask", False), flags.pop("exit_status", False)
     group = several(campaign.state, words, flags.pop("party", False))
+    if ask and campaign.must_call(flags):
+        warn("The dealer rolls this, so it takes the automatic choices.")
+        ask = False
     repeats = any(re.match(r"\d+\s*x\s*(\(|\d*[dDwW])", " ".join(words[n:])) for n in (0, 1))
     if not group and (repeats or flags.keys() & {"count", "unique"}):
         entries = call.recorded_together(campaign.roll_many(*words, **call.seeded(flags)))

@@ -11,13 +11,14 @@ from ...views.terminal.stats import stats_lines
 from . import Argument, Call, Option, command
 
 Title = Annotated[list[str] | None, Argument("[TITLE]", "Its title.")]
+Dealer = Annotated[bool, Option("Deal the dice of every other clone, so that none can fish.")]
 _BY = Option("A row for each character (default) or session, or just the campaign.", "PART")
 
 
 @command("session start", 'sat session start "The forged order"')
-def start(call: Call, title: Title = None) -> None:
+def start(call: Call, title: Title = None, dealer: Dealer = False) -> None:
     """Start a session. Records belong to it until it ends."""
-    call.recorded(call.campaign().start_session(" ".join(title or ())))
+    call.recorded(call.campaign().start_session(" ".join(title or ()), dealer=dealer))
 
 
 @command("session end", "sat session end")

@@ -1,6 +1,8 @@
 """`sat status`."""
 
+from ...model import entry_of
 from ...model.options import Gm
+from ...model.slots import COMMITMENT
 from ...views import objects
 from ...views.terminal.status import status_lines
 from . import Call, command
@@ -9,4 +11,9 @@ from . import Call, command
 @command("status", "sat status")
 def status(call: Call, gm: Gm = False) -> None:
     """Show the scene, the bowl, the party and everything owed."""
-    call.show_state(status_lines, lambda state: [objects.status(state)], gm)
+    state = call.state(gm)
+    calls = call.campaign().calls(gm=gm) if state.get(COMMITMENT) else []
+    call.show(
+        lambda: status_lines(state, list(map(entry_of, calls))),
+        lambda: [objects.status(state, calls)],
+    )

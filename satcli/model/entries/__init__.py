@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, get_args
 
-from .base import D8, DICE_COUNT, RULES, SKILL, TASK, BaseEntry, Fate
+from .base import D8, DICE_COUNT, RULES, SKILL, TASK, BaseEntry, Deal, Fate
+from .calls import Asked, CallEntry
 from .deeds import (
     EDIT,
     AdjustEntry,
@@ -66,6 +67,6 @@ Entry = (
     Roll
     | (CharEntry | AdvanceEntry | BowlEntry | SetbackEntry | SceneEntry | SessionEntry | NoteEntry)
     | (GearEntry | FavourEntry | LoreEntry | HideEntry | RevealEntry | ExcessEntry | TaskEntry)
-    | (PrepEntry | UndoEntry | AdjustEntry | MergeEntry | UnknownEntry)
+    | (CallEntry | PrepEntry | UndoEntry | AdjustEntry | MergeEntry | UnknownEntry)
 )
 KINDS: dict[str, type[Entry]] = {cls().kind: cls for cls in get_args(Entry) if cls().kind}

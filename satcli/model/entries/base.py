@@ -46,11 +46,16 @@ Reasons = Annotated[tuple[str, ...], ListOf(TEXT), SEARCHED]
 # Format 1 has no such field, and its readers would misread a record that does.
 NewFlag = Annotated[bool, FLAG, shapes.FORMAT_2]
 NewNames = Annotated[tuple[str, ...], ListOf(TEXT), SEARCHED, shapes.FORMAT_2]
+NewKey = Annotated[str, KEY, shapes.FORMAT_2]
 Fate = Literal["", "undone", "amended"]
+Deal = Literal["", "waiting", "void", "unproven"]
 
 
 class BaseEntry(Struct, frozen=True):
-    """`extra` has the keys that this version does not know. `fate` comes from later records."""
+    """`extra` has the keys that this version does not know.
+
+    `fate` and `deal` follow from later records.
+    """
 
     id: Key = ""  # Random and unique.
     at: Annotated[datetime, shapes.Moment()] = datetime.min  # When it was recorded.
@@ -59,11 +64,13 @@ class BaseEntry(Struct, frozen=True):
     note: Words = ""  # The words given with `-m`, or a note's text.
     session: Key = ""  # The id of the session it belongs to.
     batch: Key = ""  # The id shared by the records of one script or transaction.
+    author: Annotated[str, TEXT, shapes.LATER] = ""  # Git's `user.name`, in a clone that is set up.
     secret: Flag = False  # Shown only with `--gm`.
     rules: Annotated[HouseRules, RULES] = PUBLISHED  # The house rules that bear on the record.
     changes: tuple[Change, ...] = ()
     extra: Mapping[str, object] | None = None
     fate: Fate = ""
+    deal: Deal = ""
     format: ClassVar[int] = 1  # The first format to have this kind.
     is_prep: ClassVar[bool] = False  # No part of the story, so not told.
 
@@ -76,6 +83,11 @@ class BaseEntry(Struct, frozen=True):
     def is_new(self) -> bool:
         """Whether it has a value that a reader of format 1 would take another way."""
         return False
+
+    @property
+    def standing(self) -> dict[str, bool]:
+        """What later records make of it, as JSON gives it."""
+        return {"undone": self.fate == "undone", "amended": self.fate == "amended"}
 
     @property
     def idle_keys(self) -> Keys:

@@ -7,7 +7,20 @@ from ...rules.tasks import Task
 from .. import shapes
 from ..shapes import KEY, TEXT, Field, Group, ListOf, OneOf, Shape
 from ..slots import EXCESS, AnyPlace
-from .base import SKILL, TASK, BaseEntry, Count, Flag, Key, Keys, Name, NewFlag, Number, Words
+from .base import (
+    SKILL,
+    TASK,
+    BaseEntry,
+    Count,
+    Flag,
+    Key,
+    Keys,
+    Name,
+    NewFlag,
+    NewKey,
+    Number,
+    Words,
+)
 
 
 class Edit(NamedTuple):
@@ -86,6 +99,8 @@ class SessionEntry(BaseEntry, frozen=True):
     kind: str = "session"
     action: Literal["", "start", "end"] = ""
     title: Words = ""  # The session's title.
+    commitment: NewKey = ""  # At the start of a dealt session: SHA-256 of its key.
+    key: NewKey = ""  # At its end: the key, unless that was lost.
 
 
 class NoteEntry(BaseEntry, frozen=True):

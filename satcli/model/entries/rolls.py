@@ -9,7 +9,7 @@ from ...rules.risk import ATTRIBUTES
 from ...rules.tables import Landing
 from ...rules.tasks import Task
 from .. import shapes
-from ..shapes import COUNT, RANK, SEARCHED, TEXT, Field, Group, ListOf, OneOf
+from ..shapes import COUNT, FLAG, RANK, SEARCHED, TEXT, Field, Group, ListOf, OneOf
 from ..slots import EXCESS, AnyPlace
 from .base import (
     D8,
@@ -24,6 +24,7 @@ from .base import (
     Keys,
     Name,
     NewFlag,
+    NewKey,
     NewNames,
     Number,
     Picks,
@@ -89,6 +90,21 @@ class BaseRoll(BaseEntry, frozen=True):
     faces: Faces = ()  # Every draw, in order.
     dice: Faces = ()  # The final pool; of plain dice, those kept.
     amends: Key = ""  # The roll that this one replaces.
+    call: NewKey = ""  # If it was dealt: the call that it answers.
+    void: Text = ""  # Why the roll counts for nothing.
+
+    @property
+    def counts(self) -> bool:
+        return not (self.fate or self.void)
+
+    @property
+    def is_unthrown(self) -> bool:
+        """Whether it answers a call that could not even be rolled, as when its table had gone."""
+        return bool(self.call and self.void and not self.faces)
+
+    @property
+    def standing(self) -> dict[str, bool]:
+        return super().standing | ({"unproven": self.deal == "unproven"} if self.call else {})
 
     @property
     def switches(self) -> dict[str, bool]:
@@ -96,17 +112,12 @@ class BaseRoll(BaseEntry, frozen=True):
 
 
 class BaseContest(BaseRoll, frozen=True):
-    want: Words = ""  # What the player wanted to happen.
+    want: Annotated[str, TEXT, SEARCHED, shapes.LATER] = ""  # What the player wanted to happen.
     spent: Dice = 0  # The character's own reward dice spent.
     helpers: Annotated[tuple[Helper, ...], _HELPERS, SEARCHED] = ()  # Who helped.
     penalty: Count = 0  # The penalties of the character's setbacks, added up.
     final: Flag = False  # Only the final pool of the real dice is known.
-    void: Text = ""  # Why the roll counts for nothing.
     successes: Count = 0  # Dice that succeeded.
-
-    @property
-    def counts(self) -> bool:
-        return not (self.fate or self.void)
 
     @property
     def others(self) -> Keys:
@@ -218,7 +229,7 @@ class DiceEntry(BaseRoll, frozen=True):
     kind: str = "dice"
     notation: Words = ""  # The dice, such as `2d6+1`.
     total: Number = 0  # What they came to.
-    won: Flag = False  # The total passed its test. Only for dice such as `2d6 vs 7`.
+    won: Annotated[bool, FLAG, shapes.LATER] = False  # Of dice such as `2d6 vs 7`: the outcome.
 
     @property
     def is_tested(self) -> bool:

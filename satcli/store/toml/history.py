@@ -8,7 +8,7 @@ from typing import Any
 from ...model.entries import KINDS, Entry, UnknownEntry
 from ...model.names import fold, typo_of
 from ...model.record import CHANGES, entry_fields
-from ...model.shapes import Mismatch, Shape, known_key
+from ...model.shapes import FORMAT_2, LATER, Mismatch, Shape, known_key
 from ...model.slots import SECTIONS, SHEETS
 from ...rules.limits import NESTING
 from .document import Document, Piece
@@ -140,6 +140,10 @@ def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | 
             try:
                 stored[key] = shapes[key].read(value)
             except Mismatch:
+                if cls.format == 1 and {FORMAT_2, LATER} & {*_marks(cls, key)}:
+                    # Format 1 had no such key, so it may be the user's own.
+                    extra[spelling] = value
+                    continue
                 stored[key] = value
                 serious.append((spelling, shapes[key].complaint(f"This record's {key}", value)))
         elif _depth([value]) > NESTING:
@@ -166,6 +170,10 @@ def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | 
 @cache
 def _shapes(cls: type) -> dict[str, Shape[Any]]:
     return {key: field.shape for key, field in entry_fields(cls).items()} | {"changes": CHANGES}
+
+
+def _marks(cls: type, key: str) -> tuple[str, ...]:
+    return entry_fields(cls)[key].marks if key in entry_fields(cls) else ()
 
 
 def _stray(key: str, cls: type[Entry]) -> str:

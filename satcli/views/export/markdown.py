@@ -10,7 +10,7 @@ from ...play.lore import topics
 from ..chapters import Sessions, chapters, summary
 from ..story import tell
 from ..tasks import progress
-from ..telling import Telling, bracketed
+from ..telling import Telling, bracketed, maker
 
 # What CommonMark, GitHub or Obsidian would take for markup, a tag, an emoji or a link.
 _MARKUP = re.compile(
@@ -78,7 +78,7 @@ def _stopped(text: str) -> str:
 
 
 def _roll(state: State, roll: Entry, told: Telling) -> str:
-    who = f"**{_inline(state.name_of(roll.who))}**" if roll.who else "The GM"
+    who = f"**{_inline(state.name_of(roll.who))}**" if roll.who else _inline(maker(roll))
     helped = f", with {_inline(listing(told.aids))}," if told.aids else ""
     if not (told.verdict or isinstance(roll, OpenEntry)):
         score = told.score.strip() or str(roll.total if isinstance(roll, TableEntry) else "")

@@ -16,7 +16,7 @@ from ..tasks import progress
 _OWN = ("risk", "difficulty", "successes", "won", "excess", "points", "total", "result", "seed")
 COLUMNS = (
     *("id", "at", "session", "kind", "who", "name", "what", "note", "dice"),
-    *(*_OWN, "with", "aftermath", "changes", "status", "secret"),
+    *(*_OWN, "with", "aftermath", "changes", "status", "secret", "author", "call"),
 )
 # What a spreadsheet would run as a formula, or read as a number and then show differently.
 _MISREAD = re.compile(r"\s*[-+=@＝＋－＠]|\t|(\d+[eE]\d+|0\d+|\d{12,})$")
@@ -48,6 +48,8 @@ def spreadsheet(state: State, entries: Sequence[Entry], sessions: Sessions) -> I
             ", ".join(story.changes(state, entry)),
             entry.fate or ("" if entry.counts else "void"),
             entry.secret,
+            entry.author,
+            entry.call if isinstance(entry, Roll) else "",
         ]
         writer.writerow(map(_cell, cells))
     yield rows.getvalue()

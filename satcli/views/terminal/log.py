@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ...audit.stats import Stats, Tally
 from ...audit.verify import Report
 from ...model import Entry, State, counted
-from ...model.entries import DiceEntry
+from ...model.entries import CallEntry, DiceEntry, Roll, SessionEntry
+from ...model.slots import COMMITMENT
 from ...model.wording import capitalised, how_much, what_is
 from ...play.sessions import Session
 from .. import story
@@ -30,13 +31,30 @@ from .lines import (
 from .sheets import debt_line
 
 
-def log_lines(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator[Line]:
+def log_lines(
+    state: State, entries: Sequence[Entry], sessions: Sessions, me: str = ""
+) -> Iterator[Line]:
+    """Authors are named if these records and their reader have more than one between them."""
+    signed = len({me, *(entry.author for entry in entries)} - {""}) > 1
+    callers = {entry.id: entry.author for entry in entries if isinstance(entry, CallEntry)}
+    answered = {entry.call for entry in entries if isinstance(entry, Roll)}
+    # A roll tells all that its call did.
+    entries = [entry for entry in entries if entry.id not in answered]
     if not entries:
         yield line("No records to show.")
     for number, (heading, group) in enumerate(chapters(entries, sessions)):
         yield from [BLANK] if number else []
         yield line(strong(heading))
-        yield from (entry_line(state, entry) for entry in group)
+        for entry in group:
+            asker = (
+                callers.get(entry.call) if isinstance(entry, Roll) and not entry.amends else None
+            )
+            row, author = entry_line(state, entry), asker or entry.author
+            yield (
+                row._replace(spans=[*row.spans, quiet(f" by {author}")])
+                if signed and author
+                else row
+            )
 
 
 def entry_line(state: State, entry: Entry, when: str = "%H:%M") -> Line:
@@ -77,7 +95,29 @@ def ended_lines(state: State, end: Entry, sessions: Sessions, tally: Tally) -> l
     title = session_words(sessions[end.session]) if end.session in sessions else "Session"
     debts = [debt_line(debt) for debt in owed(state)]
     still_owed = [line("Still owed"), *debts] if debts else []
-    return [line(strong(title), aside=end.id), *summary_lines(state, tally), *still_owed]
+    return [
+        line(strong(title), aside=end.id),
+        *summary_lines(state, tally),
+        *still_owed,
+        *_key_lines(end),
+    ]
+
+
+def _key_lines(end: Entry) -> list[Line]:
+    if not (isinstance(end, SessionEntry) and any(c.place == COMMITMENT for c in end.changes)):
+        return []
+    if end.key:
+        return [
+            line(
+                "The key is in the record now. Once it is shared, ",
+                command("sat verify"),
+                " proves the dealt rolls.",
+            )
+        ]
+    unproven = notice(
+        "This clone does not have the session's key, so its dealt rolls are unproven."
+    )
+    return [line(unproven, " To leave the ending to the dealer: ", command(f"sat undo {end.id}"))]
 
 
 def report_lines(state: State, report: Report) -> Iterator[Line]:
@@ -87,6 +127,9 @@ def report_lines(state: State, report: Report) -> Iterator[Line]:
     failed = f"Checked {checked}, and {len(report.failures):,} failed:"
     yield line(judged(failed if report.failures else f"Verified {checked}.", not report.failures))
     yield from (item(strong(id), f": {'; '.join(reasons)}.") for id, reasons in report.failures)
+    if report.unproven:
+        rolls = counted(report.unproven, "dealt roll")
+        yield line(notice(f"Unproven, as a session ended without its key: {rolls}."))
     if report.damage:
         yield line(judged("A table, scene or macro cannot be used until it is mended:", False))
         yield from map(item, report.damage)

@@ -25,6 +25,8 @@ def entry_lines(state: State, entry: e.Entry) -> list[Line]:
     if isinstance(entry, e.Roll):
         with suppress(SatError):
             return rolls.roll_lines(state, entry)
+    if isinstance(entry, e.CallEntry):
+        return [*rolls.heading(state, entry), line("The dealer will roll it.", aside=entry.id)]
     told, secret = story.tell(state, entry), quiet(" (secret)" if entry.secret else "")
     aftermath = [item(notice(said)) for said in told.aftermath]
     bar = [task_line(state, told.task)] if told.task else []

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import assert_never
 
 from ...errors import SatError
-from ...model.entries import DiceEntry, GameRoll, NpcEntry, PoolRoll, Roll, TableEntry
+from ...model.entries import DiceEntry, Entry, GameRoll, NpcEntry, PoolRoll, Roll, TableEntry
 from ...model.state import State
 from ...play.dice import DiceGame
 from ...play.effort import OpenGame
@@ -43,7 +43,7 @@ _CELL, _WIDEST_SIDE = 5, 40
 _FORMS = {"success": "[{}]", "lost-cause": " {}x", "plain": " {}", "number": " {}"}
 
 
-def heading(state: State, roll: Roll) -> list[Line]:
+def heading(state: State, roll: Entry) -> list[Line]:
     told, marks = story.tell(state, roll), ", ".join(story.marks(roll))
     note = roll.note and f" · {roll.note}"
     title = line(strong(told.title), note, quiet(marks and f" ({marks})"))
@@ -58,7 +58,7 @@ def roll_lines(state: State, roll: Roll) -> list[Line]:
     bar = [task_line(state, told.task)] if told.task else []
     return [
         *heading(state, roll),
-        *_dice_lines(state, game),
+        *([] if roll.is_unthrown else _dice_lines(state, game)),
         _outcome(game.roll, told),
         *bar,
         *after,

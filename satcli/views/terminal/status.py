@@ -1,12 +1,14 @@
 """The GM's side of the table: the bowl, the scene, and all of it at a glance."""
 
-from ...model import Sheet, State, counted, quoted, reward_dice
-from ...model.slots import BOWL, FAVOURS, GEAR, SESSION, SESSION_TITLE, SKILLS
+from collections.abc import Sequence
+
+from ...model import Entry, Sheet, State, counted, quoted, reward_dice
+from ...model.slots import BOWL, COMMITMENT, FAVOURS, GEAR, SESSION, SESSION_TITLE, SKILLS
 from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..owed import owed, scene_debts
-from ..telling import difficulty
-from .lines import BLANK, Line, command, item, labelled, line, notice, strong, width
+from ..telling import difficulty, dotted
+from .lines import BLANK, Line, command, item, labelled, line, notice, quiet, strong, width
 from .prep import damage_lines
 from .sheets import NO_PARTY, ROOM, counts, debt_line, holdings, ratings_of, setbacks
 from .tasks import task_line
@@ -48,9 +50,10 @@ def scene_screen(state: State) -> list[Line]:
     return lines + damage_lines(state.scenes)
 
 
-def status_lines(state: State) -> list[Line]:
+def status_lines(state: State, calls: Sequence[Entry] = ()) -> list[Line]:
     title = state.get(SESSION_TITLE)
     session = f" · session: {title}" if title else state.get(SESSION) and " · session open"
+    session += " (dealt)" if state.get(COMMITMENT) else ""
     lines = [line(strong(state.name or "Campaign"), session), BLANK, *scene_lines(state)]
     lines += [line(strong("Bowl"), f": {reward_dice(state.get(BOWL))}"), BLANK]
     if going_on := [task_line(state, task) for task in state.tasks() if task.state == "open"]:
@@ -61,6 +64,11 @@ def status_lines(state: State) -> list[Line]:
     lines += [row for sheet in roster for row in _member_lines(state, sheet, room)]
     debts = [debt_line(debt) for debt in owed(state)]
     lines += [BLANK, line(strong("Owed"), "" if debts else ": nothing"), *debts]
+    if calls:
+        lines += [BLANK, line(strong("Calls waiting for the dealer"))]
+    for call in calls:
+        asked = dotted(story.tell(state, call).title.removeprefix("Call: "), call.note, call.author)
+        lines.append(item(quiet(f"{call.id} "), asked))
     return [one._replace(widest=_GLANCE) for one in lines]
 
 

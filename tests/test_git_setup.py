@@ -7,11 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from repositories import clones, commit, pull
+from repositories import clones, commit, notes, pull
 from support import Table
 
 from satcli.store.git.clone import Settings, settings
-from satcli.store.git.setup import set_up
 
 RELEASED_LINE = f"{shlex.quote(sys.executable)} -P -m satcli merge --label %P %O %A %B"
 
@@ -66,8 +65,8 @@ def test_settings_follow_gits_own(table):
     table.git("init -q")
     folder = table.folder / ".git/satcli"
     assert settings(table.path) == Settings(False, False, "", folder)
-    set_up(table.path, auto=True)
-    table.sat("git setup")
+    choices = [table.json(f"git setup {flag}")["auto"] for flag in ("", "--no-auto", "--auto", "")]
+    assert choices == [False, False, True, True]
     assert settings(table.path) == Settings(True, True, "GM", folder)
     assert folder.stat().st_mode & 0o077 == 0
     table.git("config --global user.name Zoë")
@@ -108,10 +107,6 @@ def diverged(table, driver_line):
 
 def moved(line):
     return line.replace(str(Path(sys.executable).parent), "/moved")
-
-
-def notes(table):
-    return [record["note"] for record in table.objects("log --kind note")]
 
 
 def test_the_line_that_the_first_release_stored_still_merges(table):

@@ -1,19 +1,61 @@
-"""`sat git setup` and `sat merge`."""
+"""`sat sync`, `sat git setup` and `sat merge`."""
 
 import os
+import sys
 from typing import Annotated
 
 from ...errors import SatError, UsageError
-from ...model import counted, quoted
+from ...model import State, counted, quoted
+from ...model.options import Gm
 from ...shell import ShellCampaign
 from ...views.terminal import lines as text
 from ...views.terminal.lines import item, line
+from ...views.terminal.screen import Screen
 from ..call import warn
 from . import Argument, Call, Option, command
 
 _UNSETTLED = 4
 """Tells the driver's line that satcli ran, which an exit code of 1 would not."""
 Files = Annotated[list[str] | None, Argument("[BASE OURS THEIRS]", "The three versions.")]
+Auto = Annotated[
+    bool | None, Option("Sync around each command that records, or not.", flags="--auto/--no-auto")
+]
+Ours = Annotated[bool, Option("Settle true conflicts for our side.")]
+Theirs = Annotated[bool, Option("Settle true conflicts for their side.")]
+
+
+@command(
+    "sync",
+    "sat sync",
+    "sat sync --theirs",
+    more_help="It commits only the campaign and .gitattributes, and never forces a push. Exits 1 "
+    "if it could not finish. The campaign is then still saved, and fit to play on.",
+)
+def sync(call: Call, ours: Ours = False, theirs: Theirs = False, gm: Gm = False) -> None:
+    """Share your play through git, and bring in the others'."""
+    from ... import sharing
+    from ...views.sharing import synced_object
+    from ...views.terminal.sharing import synced_lines
+
+    call.refuse_in_script("sat sync")
+    journal, prefer = call.campaign()._journal, _preferred(ours, theirs)
+    synced = sharing.sync(journal, prefer=prefer, gm=gm, confirm_secrets=confirm_secrets)
+    # What stopped the sync may be that the file cannot be read.
+    state = call.state(gm) if synced.received or synced.lost else State()
+    call.show(lambda: synced_lines(state, synced), lambda: [synced_object(synced)])
+    if synced.stopped:
+        raise SatError(synced.problem)
+
+
+def confirm_secrets() -> bool:
+    """Warn that secrets are about to be pushed, and on a terminal ask whether they may be."""
+    from ...views.sharing import SECRETS_WARNING
+
+    warn(SECRETS_WARNING)
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return True
+    Screen(sys.stderr).say("Send them? [y/N]", end=" ")
+    return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
 
 
 @command("git", "sat git setup")
@@ -22,16 +64,24 @@ def git_group(call: Call) -> None:
     raise UsageError("Say what to do: sat git setup")
 
 
-@command("git setup", "sat git setup")
-def setup(call: Call) -> None:
+@command("git setup", "sat git setup", "sat git setup --auto")
+def setup(call: Call, auto: Auto = None) -> None:
     """Install the merge driver in this clone. Safe to repeat."""
+    from ... import sharing
+
     call.refuse_in_script("sat git setup")
-    attributes, changed = call.campaign().set_up_git()
+    attributes, changed, is_auto = sharing.set_up(call.campaign()._journal, auto)
     lines = [line(f"Git will merge {call.campaign().path} with satcli in this clone.")]
     if changed:
         lines.append(item(f"Commit {os.path.relpath(attributes)}, so that it reaches the others."))
     lines.append(item("In every other clone, run once: ", text.command("sat git setup")))
-    call.show(lambda: lines, lambda: [{"attributes": str(attributes), "changed": changed}])
+    if is_auto:
+        stop = text.command("sat git setup --no-auto")
+        lines.append(line("Each command that records syncs before and after. To stop that: ", stop))
+    elif auto is not None:
+        lines.append(line("Play is shared only when you run ", text.command("sat sync")))
+    about = {"attributes": str(attributes), "changed": changed, "auto": is_auto}
+    call.show(lambda: lines, lambda: [about])
 
 
 @command(
@@ -43,19 +93,17 @@ def setup(call: Call) -> None:
 def merge(
     call: Call,
     files: Files = None,
-    ours: Annotated[bool, Option("Settle true conflicts for our side.")] = False,
-    theirs: Annotated[bool, Option("Settle true conflicts for their side.")] = False,
+    ours: Ours = False,
+    theirs: Theirs = False,
     ancestor: Annotated[bool, Option("For git: merge two common ancestors.")] = False,
     driver: Annotated[bool, Option("For git: exit with 4, not 1, on a conflict.")] = False,
     label: Annotated[str | None, Option("The file's name in messages.", "NAME")] = None,
 ) -> int:
     """Resolve a git conflict in the campaign file."""
     call.refuse_in_script("sat merge")
-    if ours and theirs:
-        raise UsageError("--ours and --theirs rule each other out. Use one of them.")
+    prefer = _preferred(ours, theirs)
     if (files or ancestor) and len(files or ()) != 3:
         raise UsageError("Give three files, BASE OURS THEIRS, or none to take them from git.")
-    prefer = "ours" if ours else "theirs" if theirs else ""
     name = (label or files[1]) if files else str(call.campaign().path)
     try:
         _merge(call, name, files or [], prefer, ancestor)
@@ -65,6 +113,12 @@ def merge(
         warn(str(error))
         return _UNSETTLED
     return 0
+
+
+def _preferred(ours: bool, theirs: bool) -> str:
+    if ours and theirs:
+        raise UsageError("--ours and --theirs rule each other out. Use one of them.")
+    return "ours" if ours else "theirs" if theirs else ""
 
 
 def _merge(call: Call, name: str, files: list[str], prefer: str, ancestor: bool) -> None:

@@ -52,16 +52,27 @@ def set_up(campaign: Path, auto: bool | None = None) -> tuple[Path, bool]:
     return attributes, True
 
 
+def is_named(campaign: Path) -> bool:
+    """Whether an attribute names the driver. The line that setup writes saves asking git."""
+    attributes = campaign.with_name(".gitattributes")
+    written = attributes.is_file() and _line(campaign) in disk.read(attributes).splitlines()
+    return written or _driver_of(campaign) == DRIVER
+
+
+def _line(campaign: Path) -> bytes:
+    pattern = re.sub(r"([][*?\\])", r"\\\1", f"/{campaign.name}").replace(" ", "[[:space:]]")
+    return os.fsencode(f"{pattern} merge={DRIVER}")
+
+
 def _name_driver(campaign: Path, attributes: Path) -> None:
     if attributes.is_symlink():
         raise SatError(
             f"{attributes} is a symbolic link, which git does not follow. Replace it with a copy "
             "of the file, then run this again."
         )
-    pattern = re.sub(r"([][*?\\])", r"\\\1", f"/{campaign.name}").replace(" ", "[[:space:]]")
     old = disk.read(attributes) if attributes.exists() else b""
     newline = b"\r\n" if b"\r\n" in old else b"\n"
-    line = os.fsencode(f"{pattern} merge={DRIVER}")
+    line = _line(campaign)
     if old.splitlines()[-1:] != [line]:
         gap = b"" if old[-1:] in (b"", b"\n") else newline
         disk.write(attributes, old + gap + line + newline)

@@ -1,0 +1,99 @@
+"""Where lost records go back, and what the sheets then say."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ..model import Change, Entry, State, replace
+from ..model.changes import impossible, setting
+from ..model.entries import MergeEntry
+from ..model.record import format_of
+from ..model.slots import COUNTER, UNKNOWN, AnyPlace
+from ..model.wording import capitalised, how_much, what_is
+from .balance import Balance
+from .branches import Branch
+
+
+class Restored(NamedTuple):
+    """The state afterwards, any records to append, and what to tell."""
+
+    state: State
+    entries: list[Entry]
+    notices: list[str]
+
+
+def with_lost(now: Sequence[str], then: Sequence[str], lost: Collection[str]) -> list[str]:
+    """The ids of now, with each lost one after the last of those that came before it then."""
+    places = {key: place for place, key in enumerate(now)}
+    after: dict[int, list[str]] = defaultdict(list)
+    furthest = -1
+    for key in dict.fromkeys(then):
+        if key in places:
+            furthest = max(furthest, places[key])
+        elif key in lost:
+            after[furthest].append(key)
+    return after[-1] + [key for place, own in enumerate(now) for key in (own, *after[place])]
+
+
+def restored_values(
+    state: State,
+    before: Sequence[Entry],
+    after: Sequence[Entry],
+    moved: Sequence[Entry],
+    earlier: tuple[State | None, Sequence[Entry]],
+) -> Restored:
+    """The sheets for the history `after`, whether or not they had lost the records' effects too.
+
+    `moved` has the records that came or went, and `earlier` is the campaign before any was lost,
+    which shows how much of each counter was written by hand.
+    """
+    price = state.rules.points_per_level
+    balance = Balance(after)
+    was, now = Balance(before).values(price), balance.values(price)
+    then = Branch(earlier[0], earlier[1], price) if earlier[0] else None
+    touched: dict[AnyPlace, list[Change]] = defaultdict(list)
+    for change in (change for entry in moved for change in entry.changes):
+        if change.place.slot is not UNKNOWN:
+            touched[change.place].append(change)
+    values, notices = dict(state.values), []
+    write_offs: list[Entry] = []
+    for place, changes in touched.items():
+        top, value = state.values.get(place), now.get(place)
+        known = [
+            was.get(place),
+            value,
+            *(v for c in changes if c.by is None for v in (c.old, c.new)),
+        ]
+        what = capitalised(what_is(replace(state, values={**now, **state.values}), place))
+        if place.has(COUNTER):
+            setter = balance.last_set.get(place)
+            by_hand = (
+                then.by_hand(place) if then and (not setter or setter[0].id in then.ids) else 0
+            )
+            total = place.value_in(now) + by_hand
+            value = max(total, 0) if by_hand or total < 0 else value
+            if total < 0:
+                write_offs.append(MergeEntry(changes=tuple(setting(now, place, 0))))
+                notices.append(f"{what} would be below zero, having been spent twice. It is 0.")
+            elif top not in known and not _accounts_for(top or 0, total, changes):
+                said, given = how_much(state, place, top), how_much(state, place, value)
+                notices.append(f"{what} was {said}, by an edit by hand, and is now {given}.")
+        elif top not in known:
+            continue
+        values[place] = value
+    values = {place: v for place, v in values.items() if place.stored(v) is not None}
+    # A sheet that was deleted by hand stays deleted, unless it came with a lost record.
+    orphans = [p for p in impossible(values, values) if p.owner and p.owner not in values]
+    values = {place: v for place, v in values.items() if place not in orphans}
+    labels = {c.place: c.label for changes in touched.values() for c in changes if c.label}
+    format = max(state.format, *map(format_of, moved))
+    result = replace(state, values=values, labels={**labels, **state.labels}, format=format)
+    return Restored(result, write_offs, notices)
+
+
+def _accounts_for(top: object, total: int, changes: Sequence[Change]) -> bool:
+    """Whether a counter is what it would be without some of these changes."""
+    possible = {total}
+    for change in changes:
+        possible |= {one - (change.by or 0) for one in possible}
+    return top in possible

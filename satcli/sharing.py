@@ -1,0 +1,185 @@
+"""Sharing a campaign through git: syncing it, and holding it against its commits."""
+
+from collections.abc import Callable, Collection
+from itertools import takewhile
+from pathlib import Path
+
+from .audit import losses
+from .audit.losses import Checked, Loss
+from .errors import SatError, UsageError, option
+from .model import Entry, History, Roll, State, counted, listing
+from .model.entries import HideEntry, SessionEntry
+from .model.history import Lookback
+from .model.secrets import seen_by
+from .model.slots import SESSION
+from .store import disk
+from .store.git import clone, setup
+from .store.git.past import Progress
+from .store.git.repository import Repository, Stopped
+from .store.git.syncing import Hooks, Sync
+from .store.git.versions import difference
+from .store.journal import Journal
+from .store.snapshot import Snapshot, load
+from .views.sharing import Synced, commit_message
+
+
+def sync(
+    journal: Journal,
+    *,
+    timeout: float | None = None,
+    send: bool = True,
+    prefer: str = "",
+    gm: bool = False,
+    before_push: Callable[[], None] = lambda: None,
+    confirm_secrets: Callable[[], bool] = lambda: True,
+) -> Synced:
+    """Commit the campaign, bring in the others' play and, if `send`, push.
+
+    What stops it is told in the result, since records may have come in before that. With a
+    `timeout`, git asks for no password, and remotes, hooks and other syncs get that many seconds
+    in all. `prefer` is `ours` or `theirs`, the side that wins a true conflict. `before_push` may
+    record; it is called before each try at pushing, also when there is nothing else to send.
+    """
+    _refuse_in_transaction(journal, "A sync")
+    repository, name = Repository(journal.path, timeout), str(journal.path)
+    rewritten: list[bool] = []
+
+    def describe(before: bytes, after: bytes) -> str:
+        snapshot, (added, rewrites) = _loaded(name, after), difference(name, before, after)
+        rewritten.append(rewrites)
+        shown = _shown(snapshot.state, snapshot.history, {entry.id for entry in added}, gm=False)
+        return commit_message(seen_by(snapshot.state, gm=False), shown, is_first=not before)
+
+    def tells_secrets(theirs: bytes, ours: bytes) -> bool:
+        return _adds_secrets(name, theirs, ours)
+
+    hooks = Hooks(describe, before_push, tells_secrets, confirm_secrets, journal.on_wait)
+    run = Sync(repository, hooks, prefer)
+    stopped = problem = ""
+    try:
+        with disk.explained("sync", journal.path):
+            run.run(send)
+    except SatError as error:
+        stopped, problem = error.cause if isinstance(error, Stopped) else "failed", str(error)
+    received, lost = list[Entry](), list[Loss]()
+    if run.pulled:
+        state, history = journal.read()
+        received = _shown(state, history, run.received, gm)
+        run.notices += _outside_session(state, history, received)
+    if run.began_at and (run.pulled or any(rewritten)):
+        lost = _lost_since(journal, repository, run.began_at, gm)
+    return Synced(run.remote, received, run.sent, run.pushed, lost, run.notices, stopped, problem)
+
+
+def check_history(
+    journal: Journal,
+    *,
+    since: str | None = None,
+    restore: bool = False,
+    accept: bool = False,
+    gm: bool = False,
+    progress: Progress = lambda done, total: None,
+) -> Checked:
+    """Find each record that a commit leading to HEAD has had, and that is now gone or changed.
+
+    `restore` puts them back as they were. `accept` records that they are meant to be so.
+    """
+    from .store.git.checking import Past
+
+    if restore and accept:
+        raise UsageError(
+            f"{option('restore')} and {option('accept')} rule each other out. Use one."
+        )
+    if restore or accept:
+        _refuse_in_transaction(journal, "Restoring or accepting lost records")
+    repository = Repository(journal.path)
+    repository.git("rev-parse", "--git-dir")  # For its complaint, if it will not work here.
+    past = Past(repository, since, progress)
+    found = past.losses(past.snapshot())
+    shallow = (repository.folders.common / "shallow").exists()
+    checked = Checked(len(past.commits), _told(journal, found, gm), past.passed_over, shallow)
+    if found and accept:
+        return checked._replace(acceptance=journal.record(lambda *_: losses.acceptance(found)))
+    if found and restore:
+        journal.check_writable()
+        with disk.locked(journal.path, journal.on_wait):
+            snapshot = past.snapshot()
+            found = past.losses(snapshot)
+            notices = past.restore(snapshot, found).notices if found else []
+        return checked._replace(restored=True, notices=notices)
+    return checked
+
+
+def set_up(journal: Journal, auto: bool | None = None) -> tuple[Path, bool, bool]:
+    """Install the merge driver, and say whether commands are to sync by themselves.
+
+    Returns the `.gitattributes` that names it, whether that was changed, and whether they do.
+    """
+    return *setup.set_up(journal.path, auto), clone.settings(journal.path).auto
+
+
+def _lost_since(journal: Journal, repository: Repository, commit: str, gm: bool) -> list[Loss]:
+    from .store.git.checking import Past
+
+    def found(since: str | None) -> list[Loss]:
+        past = Past(repository, since, lambda done, total: None)
+        return past.losses(past.snapshot())
+
+    lost = found(commit)
+    # Only the whole past can tell a change from the putting back of what was changed.
+    if any(loss.now for loss in lost):
+        real = {loss.id for loss in found(None)}
+        lost = [loss for loss in lost if loss.id in real]
+    return _told(journal, lost, gm)
+
+
+def _told(journal: Journal, found: list[Loss], gm: bool) -> list[Loss]:
+    if gm or not found:
+        return found
+    state, history = journal.read()
+    return losses.veiled(found, state, list(history))
+
+
+def _shown(state: State, history: History, ids: Collection[str], gm: bool) -> list[Entry]:
+    """The records with these ids that may be shown, oldest first."""
+    lookback, wanted, found = Lookback(state, history), set(ids), []
+    for entry in takewhile(lambda _: wanted, lookback):
+        if entry.id in wanted:
+            wanted.remove(entry.id)
+            found.append(entry if gm else lookback.without_secrets(entry))
+    return [entry for entry in reversed(found) if entry]
+
+
+def _adds_secrets(name: str, theirs: bytes, ours: bytes) -> bool:
+    """Whether our version has a secret record or value that theirs has not."""
+    state, known = _loaded(name, ours).state, _loaded(name, theirs).state
+    if any(state.hides(p) and known.values.get(p) != v for p, v in state.values.items()):
+        return True
+    return any(e.secret or isinstance(e, HideEntry) for e in difference(name, theirs, ours).added)
+
+
+def _outside_session(state: State, history: History, received: list[Entry]) -> list[str]:
+    """A notice of the rolls that were made after the open session began, but before that came."""
+    now = state.get(SESSION)
+    starts = [e for e in received if isinstance(e, SessionEntry) and e.action == "start"]
+    began = next((start.at.timestamp() for start in starts if start.session == now), None)
+    if began is None:
+        return []
+    arrived = {entry.id for entry in received}
+    ids = [
+        entry.id
+        for entry in Lookback(state, history).visible(gm=False)
+        if isinstance(entry, Roll) and entry.counts and not entry.amends
+        if entry.session != now and entry.id not in arrived and entry.at.timestamp() >= began
+    ]
+    rolls = f"{counted(len(ids), 'roll')} made here before the session's start arrived"
+    return [f"The session does not count {rolls}: {listing(ids[::-1])}."] if ids else []
+
+
+def _loaded(name: str, data: bytes) -> Snapshot:
+    return load(name, data, lambda warning: None)
+
+
+def _refuse_in_transaction(journal: Journal, what: str) -> None:
+    if journal.batch:
+        raise SatError(f"{what} cannot be part of a transaction. Do it before or after.")

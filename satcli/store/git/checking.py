@@ -1,0 +1,116 @@
+"""Holding the campaign against its commits, and putting back what it has lost."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ...audit import losses
+from ...audit.losses import Loss
+from ...audit.order import in_sequence
+from ...audit.restoring import Restored, restored_values, with_lost
+from ...errors import SatError
+from ...model import State
+from ...model.history import Lookback
+from .. import disk
+from ..blocks import Block, assembled, blocks_of
+from ..journal import stamped
+from ..snapshot import Snapshot, load, record_text
+from .past import Progress, commits_of, contents, steps_of
+from .repository import Repository
+from .versions import Versions
+
+
+class Past:
+    """Every record that the commits leading to HEAD have held."""
+
+    def __init__(self, repository: Repository, since: str | None, progress: Progress) -> None:
+        self._repository = repository
+        self._versions = Versions(repository.name)
+        self.commits, edges = commits_of(repository, since)
+        current = self.snapshot().data
+        self._steps = steps_of(repository, self.commits, current, progress)
+        self._texts = dict.fromkeys(text for step in self._steps for text in step.came)
+        sound = {step.blob for step in self._steps}
+        self.passed_over = sum(commit.blob not in sound for commit in self.commits)
+        # A branch that left before the first commit may bring what that one had lost already.
+        older = steps_of(repository, edges, current, lambda done, total: None) if edges else []
+        at_first = {text for step in self._steps[:1] for text in step.came}
+        for text in {text for step in older for text in step.came} - at_first:
+            self._texts.pop(text, None)
+
+    def snapshot(self) -> Snapshot:
+        """The campaign as it is now."""
+        repository = self._repository
+        return load(repository.name, disk.read(repository.campaign), lambda warning: None)
+
+    def losses(self, snapshot: Snapshot) -> list[Loss]:
+        """The records that this version lacks, or has with another meaning."""
+        versions = self._versions
+        versions.read(snapshot.data)
+        absent = versions.entries(list(self._texts.keys() - set(versions.records)))
+        suspects = {entry.id for entry in absent}
+        if not suspects:
+            return []
+        texts = {t: e for t in self._texts if (e := versions.entry(t)) and e.id in suspects}
+        now = [*snapshot.history]
+        found = losses.among(texts.values(), now, Lookback(snapshot.state, snapshot.history))
+        bits = {losses.meaning(loss.was): 1 << n for n, loss in enumerate(found)}
+        of_text = {text: bits.get(losses.meaning(entry), 0) for text, entry in texts.items()}
+        held, mask = {}, 0
+        for blob, came, went in self._steps:
+            mask = mask & ~_joined(of_text, went) | _joined(of_text, came)
+            held[blob] = mask
+        return losses.blamed(found, self.commits, held)
+
+    def restore(self, snapshot: Snapshot, lost: list[Loss]) -> Restored:
+        """Save the campaign with these records as they were. The caller holds its lock."""
+        blocks = blocks_of(snapshot, {})
+        replaced = [blocks[loss.id].entry for loss in lost if loss.id in blocks]
+        before = [block.entry for block in blocks.values()]
+        by_holder: dict[str, list[Loss]] = defaultdict(list)
+        for loss in sorted(lost, key=lambda loss: loss.last_held):
+            by_holder[self.commits[loss.last_held].blob].append(loss)
+        earliest = None
+        holders = contents(self._repository, list(by_holder))
+        for own, data in zip(by_holder.values(), holders, strict=True):
+            self._versions.read(data)
+            earliest = earliest or (
+                self._state(data),
+                self._versions.entries(self._versions.records),
+            )
+            blocks = self._with_records(blocks, own)
+        assert earliest
+        order = in_sequence({key: block.entry for key, block in blocks.items()})
+        runs = sorted(block.run for block in blocks.values())
+        ordered = [blocks[key]._replace(run=run) for key, run in zip(order, runs, strict=True)]
+        after = [block.entry for block in ordered]
+        moved = [loss.was for loss in lost] + replaced
+        restored = restored_values(snapshot.state, before, after, moved, earliest)
+        added = "\n".join(record_text(stamped(entry, restored.state)) for entry in restored.entries)
+        data = assembled(snapshot, snapshot.top_saying(restored.state), ordered, added)
+        disk.replace(self._repository.campaign, [data], snapshot.data)
+        return restored
+
+    def _with_records(self, blocks: dict[str, Block], lost: list[Loss]) -> dict[str, Block]:
+        """The blocks with some records of the version that was read last, in their places."""
+        wanted = {loss.id: losses.meaning(loss.was) for loss in lost}
+        found, order = {}, []
+        for text in self._versions.records:
+            if entry := self._versions.entry(text):
+                order.append(entry.id)
+                if entry.id in wanted and losses.meaning(entry) == wanted[entry.id]:
+                    found[entry.id] = Block(text.decode(), entry, 0)
+        merged, run = {}, 0
+        for key in with_lost(list(blocks), order, found.keys()):
+            run = blocks[key].run if key in blocks else run
+            merged[key] = (found.get(key) or blocks[key])._replace(run=run)
+        return merged
+
+    def _state(self, data: bytes) -> State | None:
+        with suppress(SatError):
+            return load(self._repository.name, data, lambda warning: None).state
+        return None
+
+
+def _joined(bits: dict[bytes, int], texts: Iterable[bytes]) -> int:
+    return sum({bits.get(text, 0) for text in texts})

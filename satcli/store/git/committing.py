@@ -1,0 +1,93 @@
+"""Committing the campaign and its attributes, and nothing else that is staged."""
+
+from collections.abc import Callable
+
+from ...model import quoted
+from .program import Done
+from .repository import Repository, Status, Stopped, indented
+from .turns import held_index
+
+Describe = Callable[[bytes, bytes], str]
+"""A commit's message, from the campaign before and after. It raises if that is not fit to share."""
+
+IN_UTF8 = ("-c", "i18n.commitEncoding=UTF-8")
+_UNFINISHED = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+
+def check_ready(repository: Repository, status: Status) -> None:
+    """Stop, unless the clone is on a branch and in the middle of nothing."""
+    mark = status.marks.get(repository.path)
+    for sign, deed in _UNFINISHED.items():
+        if (repository.folders.own / sign).exists():
+            first = "sat merge, then " if mark == "u" else ""
+            raise Stopped(
+                "blocked",
+                f"Git is in the middle of a {deed} here, so nothing was synced. To finish it: "
+                f"{first}git {deed} --continue. To give it up: git {deed} --abort. Then: sat sync",
+            )
+    if "u" in status.marks.values():
+        remedy = "sat merge" if mark == "u" else "git status"
+        raise Stopped("blocked", f"Git has a conflict here, so nothing was synced. First: {remedy}")
+    if not status.branch:
+        raise Stopped(
+            "blocked",
+            "This clone is on no branch (a detached head), so nothing was synced. Everything is "
+            "saved here. To take it back to your branch: git switch --merge -. Or to start one "
+            "here: git switch -c NAME. Then: sat sync",
+        )
+    if mark == "!":
+        raise Stopped(
+            "blocked",
+            f"Git is set to ignore {repository.name}. To share it all the same: "
+            f"git add -f {repository.shown(repository.path)}. Then: sat sync",
+        )
+
+
+def commit(repository: Repository, status: Status, describe: Describe) -> str:
+    """Returns the branch's commit afterwards. The user's hooks and signing apply as ever."""
+    paths = ("--", *status.marks)
+    with held_index(repository) as index:
+        staged = index.copy()
+        repository.git("add", "--force", *paths, index=staged)
+        entries = repository.git("ls-files", "--stage", "-z", *paths, index=staged)
+        # Only now, with the index locked, can nobody else commit.
+        head = repository.attempt("rev-parse", "-q", "--verify", "HEAD").out.decode().strip()
+        alone = index.copy(staged)
+        repository.git("read-tree", *(("--reset", head) if head else ("--empty",)), index=alone)
+        repository.git("update-index", "-z", "--index-info", data=entries, index=alone)
+        compare = ("diff-index", "--cached", "--quiet", head, *paths)
+        if head and not repository.attempt(*compare, index=alone).code:
+            index.replace_with(staged)
+            return head
+        after = repository.git("cat-file", "--filters", f":0:{repository.path}", index=alone)
+        message = repository.work / "message"
+        message.write_bytes(describe(repository.version(head), after).encode())
+        # The other way round, a kill would leave the old campaign staged, to be committed again.
+        index.replace_with(staged)
+        words = (*IN_UTF8, "commit", "--quiet", "--cleanup=whitespace", "--file", str(message))
+        done = repository.wait_for("git commit", *words, GIT_INDEX_FILE=str(alone))
+        check_committed(repository, done)
+        return repository.answer("rev-parse", "HEAD")
+
+
+def check_committed(repository: Repository, done: Done) -> None:
+    if not done.code:
+        return
+    if any(repository.attempt("var", f"GIT_{role}_IDENT").code for role in ("AUTHOR", "COMMITTER")):
+        raise Stopped(
+            "blocked",
+            "Git does not know who you are, so it cannot commit. Everything is saved here. Run: "
+            f"git config --global user.name {quoted('Your Name')} and git config --global "
+            "user.email you@example.com. Then: sat sync",
+        )
+    raise Stopped(
+        "blocked",
+        f"Git, or one of its hooks, refused the commit:{indented(done.complaint or 'no reason')}"
+        "Everything is saved here. When that is put right: sat sync",
+    )

@@ -1,0 +1,169 @@
+"""Making the commit that joins our branch and theirs, without touching any file of the user's."""
+
+import os
+from typing import NamedTuple
+
+from ...errors import SatError
+from ...model import listing
+from ..snapshot import load
+from .clone import is_on
+from .committing import IN_UTF8, check_committed
+from .merge import Outcome, common_ancestor, merge_files
+from .remote import Remote
+from .repository import Repository, Stopped
+from .turns import held_index
+from .versions import difference
+
+
+class Joined(NamedTuple):
+    """A commit that follows from ours, and the campaign in ours and in it."""
+
+    commit: str
+    before: bytes
+    after: bytes
+    notices: list[str]
+
+
+def join(
+    repository: Repository, remote: Remote, commits: tuple[str, str], bases: list[str], prefer: str
+) -> Joined:
+    """`commits` are ours and theirs, and `bases` their nearest common ancestors."""
+    ours, theirs = map(repository.version, commits)
+    forward = bases == [commits[0]]
+    base = ours if forward else _ancestor(repository, bases)
+    if not bases:
+        _check_unrelated(repository, remote, commits[0], theirs)
+    if base and not theirs:
+        raise Stopped(
+            "blocked",
+            f"On {remote}, {repository.name} has been moved, emptied or deleted, so nothing was "
+            f"brought in. To follow that: {remote.pull}",
+        )
+    _check_readable(repository, remote, base, theirs)
+    if forward:
+        return Joined(commits[1], ours, theirs, [])
+    merged, notices = merge_or_stop(repository.name, [base, ours, theirs], prefer)
+    tree = _tree(repository, remote, commits, bases, merged)
+    sign = ["-S"] if is_on(repository.config.get("commit.gpgsign", "")) else []
+    words = (*IN_UTF8, "commit-tree", *sign, "-p", commits[0], "-p", commits[1])
+    done = repository.wait_for("git commit", *words, "-m", f"Merge the play from {remote}", tree)
+    check_committed(repository, done)
+    return Joined(done.out.decode().strip(), ours, merged, notices)
+
+
+def merge_or_stop(name: str, versions: list[bytes], prefer: str) -> tuple[bytes, list[str]]:
+    """The merged campaign, and what there is to tell of it."""
+    base, ours, theirs = versions
+    if base in (ours, theirs) or ours == theirs:
+        return theirs if base == ours else ours, []
+    outcome = merge_files(name, versions, prefer)
+    if outcome.conflicts and not prefer:
+        raise _conflict(name, outcome)
+    settled = [f"{conflict} Settled for {prefer}." for conflict in outcome.conflicts]
+    return outcome.data, settled + outcome.notices
+
+
+def _conflict(name: str, outcome: Outcome) -> Stopped:
+    remedy = (
+        "To settle it for your side: sat sync --ours. For theirs: sat sync --theirs"
+        if outcome.has_marks
+        else "To let it all stand, with no count below zero: sat sync --ours. Afterwards, "
+        "sat undo ID can take a roll back."
+    )
+    listed = "".join(f"\n  {conflict}" for conflict in outcome.conflicts)
+    return Stopped(
+        "conflict",
+        f"{name} has a true conflict:{listed}\nNothing was brought in or sent, and you can play "
+        f"on. Every record of both sides will be kept. {remedy}",
+    )
+
+
+def _ancestor(repository: Repository, bases: list[str]) -> bytes:
+    if len(bases) < 2:
+        return repository.version("".join(bases))
+    older = "".join(repository.bases(*bases[:2])[:1])
+    return common_ancestor(repository.name, list(map(repository.version, [older, *bases[:2]])))
+
+
+def _check_unrelated(repository: Repository, remote: Remote, head: str, theirs: bytes) -> None:
+    """A new campaign may join a remote that began with a README. Any more may be a mistake."""
+    files = os.fsdecode(repository.git("ls-tree", "-r", "-z", "--name-only", head)).split("\0")
+    if theirs or {*files} - {"", repository.path, repository.attributes}:
+        raise Stopped(
+            "blocked",
+            f"This clone and {remote} have no commit in common, so nothing was brought in or "
+            "sent. To play there, make a clone of it with git clone. To join the two: "
+            f"{remote.pull} --allow-unrelated-histories",
+        )
+
+
+def _check_readable(repository: Repository, remote: Remote, base: bytes, theirs: bytes) -> None:
+    name = f"{repository.name} ({remote})"
+    try:
+        load(name, theirs, lambda warning: None)
+        difference(name, base, theirs)
+    except SatError as error:
+        raise Stopped(
+            "blocked",
+            f"{error}\nSo nothing was brought in or sent, and you can play on. To bring it in as "
+            f"it is, and mend it here: {remote.pull}",
+        ) from None
+
+
+def _tree(
+    repository: Repository, remote: Remote, commits: tuple[str, str], bases: list[str], data: bytes
+) -> str:
+    """The merged tree, with this data for the campaign."""
+    base = bases[0] if bases else repository.answer("mktree")
+    settled = {repository.path: data}
+    with held_index(repository) as index:
+        copy = index.copy()
+        copy.unlink(missing_ok=True)
+        repository.git("read-tree", "-i", "-m", "--aggressive", base, *commits, index=copy)
+        unmerged = _paths(repository.git("ls-files", "--unmerged", "-z", index=copy))
+        if repository.attributes in unmerged:
+            sides = (repository.version(one, repository.attributes) for one in (base, *commits))
+            settled[repository.attributes] = _both_sides_lines(*sides)
+        others = [path for path in unmerged if path not in settled]
+        if others or len(bases) > 1:
+            tree = _tree_by_git(repository, remote, commits, {*settled}, others)
+            repository.git("read-tree", tree, index=copy)
+        for path, content in settled.items():
+            blob = repository.answer("hash-object", "-w", "--stdin", "--path", path, data=content)
+            mode = repository.answer("ls-tree", commits[0], "--", path)[:6] or "100644"
+            repository.git("update-index", "--add", "--cacheinfo", mode, blob, path, index=copy)
+        return repository.answer("write-tree", index=copy)
+
+
+def _tree_by_git(
+    repository: Repository,
+    remote: Remote,
+    commits: tuple[str, str],
+    settled: set[str],
+    others: list[str],
+) -> str:
+    """Git's own merge, of other files that both sides changed. Before 2.38 it needs a pull."""
+    done = repository.attempt("merge-tree", "--write-tree", "-z", "--no-messages", *commits)
+    tree, _, conflicts = done.out.partition(b"\0")
+    if done.code in (0, 1) and tree:
+        others = [path for path in _paths(conflicts) if path not in settled]
+        if not others:
+            return tree.split()[-1].decode()  # After whatever a merge driver printed.
+    files = listing(map(repository.shown, others)) or "other files"
+    raise Stopped(
+        "blocked",
+        f"Both sides changed {files}, so nothing was brought in or sent, and you can play on. "
+        f"Merge that yourself: {remote.pull}. Then: sat sync",
+    )
+
+
+def _paths(entries: bytes) -> list[str]:
+    paths = (os.fsdecode(row.partition(b"\t")[2]) for row in entries.split(b"\0") if row)
+    return list(dict.fromkeys(paths))
+
+
+def _both_sides_lines(*versions: bytes) -> bytes:
+    base, ours, theirs = (data.splitlines() for data in versions)
+    kept = [line for line in ours if line in theirs or line not in base]
+    added = [line for line in theirs if line not in base and line not in ours]
+    return b"".join(line + b"\n" for line in kept + added)

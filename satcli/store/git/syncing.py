@@ -1,0 +1,157 @@
+"""One sync, step by step: commit, bring in, push, and again if somebody else pushed first."""
+
+import os
+import random
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...model import listing, quoted
+from . import committing, setup
+from .clone import DRIVER, refresh
+from .landing import finish_landing, land
+from .remote import Remote, is_race
+from .repository import Repository, Stopped, indented
+from .turns import turn
+from .versions import difference
+
+_ATTEMPTS = 12
+
+
+class Hooks(NamedTuple):
+    """What a sync leaves to its caller. Versions of the campaign are given as bytes."""
+
+    describe: committing.Describe
+    before_push: Callable[[], None]
+    tells_secrets: Callable[[bytes, bytes], bool]
+    confirm_secrets: Callable[[], bool]
+    on_wait: Callable[[], None]
+
+
+class Sync:
+    """Its fields say what has been done so far, also when it stops."""
+
+    def __init__(self, repository: Repository, hooks: Hooks, prefer: str) -> None:
+        self.began_at = self.remote = ""
+        self.received: list[str] = []
+        self.sent = 0
+        self.pulled = self.pushed = False
+        self.notices: list[str] = []
+        self._repository, self._hooks, self._prefer = repository, hooks, prefer
+        self._seen: object = None
+
+    def run(self, send: bool) -> None:
+        with turn(self._repository):
+            self._prepare()
+            if send:
+                self._commit()
+            remote = Remote(self._repository, self._status.branch)
+            self.remote = str(remote)
+            tip = self._bring_in(remote)
+            if send:
+                self._send(remote, tip)
+            if tip or send:
+                remote.make_upstream()
+
+    def _prepare(self) -> None:
+        repository = self._repository
+        self._look()
+        repository.config = refresh(repository.folders)
+        committing.check_ready(repository, self._status)
+        self.began_at = self._status.head
+        if (ids := finish_landing(repository, self._status)) is not None:
+            self.received += ids
+            self.pulled = True
+            self._look()
+        named = setup.is_named(repository.campaign)
+        # A copy that was made to try things on must not reach the others unasked.
+        if not named and repository.patience is not None:
+            raise Stopped("blocked", f"{repository.name} is not shared yet. To share it: sat sync")
+        if not named or f"merge.{DRIVER}.driver" not in repository.config:
+            setup.set_up(repository.campaign)
+            self.notices.append(f"Git will merge {repository.name} with satcli in this clone.")
+            self._look()
+
+    def _look(self) -> None:
+        self._seen = self._stamp()
+        self._status = self._repository.status()
+
+    def _stamp(self) -> object:
+        status = os.stat(self._repository.campaign)
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _commit(self) -> None:
+        if self._seen != self._stamp():
+            self._look()
+            committing.check_ready(self._repository, self._status)
+        if self._status.marks:
+            head = committing.commit(self._repository, self._status, self._hooks.describe)
+            self._status = self._status._replace(head=head, marks={})
+
+    def _bring_in(self, remote: Remote) -> str:
+        """Returns the remote's commit, which ours then is or follows."""
+        repository, tip = self._repository, remote.fetch()
+        if tip in ("", self._status.head) or repository.bases("HEAD", tip) == [tip]:
+            return tip
+        from .joining import join
+
+        self._commit()
+        head = self._status.head
+        joined = join(repository, remote, (head, tip), repository.bases(head, tip), self._prefer)
+        gained, notices = land(repository, self._status, joined, self._prefer, self._hooks.on_wait)
+        self.received += [entry.id for entry in gained]
+        self.notices += joined.notices + notices
+        self.pulled = True
+        self._status, self._seen = self._status._replace(head=joined.commit), None
+        return tip
+
+    def _send(self, remote: Remote, tip: str) -> None:
+        for attempt in range(1, _ATTEMPTS + 1):
+            self._hooks.before_push()
+            self._commit()
+            if self._status.head == tip:
+                return
+            complaint = self._push(remote, tip)
+            if not complaint:
+                return
+            if not is_race(complaint):
+                raise Stopped(
+                    "rejected",
+                    f"{remote.name} did not take the push:{indented(complaint)}Everything is saved "
+                    f"here, and you can play on. When you may push to {remote.branch}: sat sync",
+                )
+            # Clones that lost together must not try again together.
+            pause = random.uniform(0, min(0.1 * attempt, 0.5))
+            time.sleep(pause)
+            self._repository.spend(pause)
+            tip = self._bring_in(remote)
+        raise Stopped(
+            "busy",
+            f"{remote} was being pushed to by others, {_ATTEMPTS} times over:{indented(complaint)}"
+            "Everything is saved here. To try again: sat sync",
+        )
+
+    def _push(self, remote: Remote, tip: str) -> str:
+        """Git's complaint, if the push was not taken."""
+        repository, head = self._repository, self._status.head
+        theirs, ours = repository.version(tip), repository.version(head)
+        if not remote.may_have_secrets and self._hooks.tells_secrets(theirs, ours):
+            if not self._hooks.confirm_secrets():
+                raise Stopped(
+                    "declined",
+                    "Nothing was sent. The secrets are in this clone's commits, so any later push "
+                    "of this branch sends them too. To send them: sat sync",
+                )
+            remote.allow_secrets()
+        count = len(difference(repository.name, theirs, ours).added)
+        others = [] if tip else remote.branches()
+        if complaint := remote.push(head):
+            return complaint
+        self.sent, self.pushed = count, True
+        if others:
+            self.notices.append(
+                f"{remote.branch} is a new branch on {remote.name}, beside {listing(others)}. If "
+                f"the others play there: git fetch {quoted(remote.name)}, then git branch -u "
+                + quoted(f"{remote.name}/{others[0]}")
+            )
+        return ""

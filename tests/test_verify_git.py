@@ -1,0 +1,234 @@
+"""Holding a campaign against its commits, and restoring what it has lost."""
+
+import io
+import re
+
+import pytest
+from repositories import LOSE_TWO, clone_of, clones, commit, hub_of, ids, notes, pull
+
+from satcli import SatError, sharing
+from satcli.store.journal import Journal
+from satcli.views.sharing import checked_object
+from satcli.views.terminal.screen import Screen
+from satcli.views.terminal.sharing import checked_lines
+
+
+@pytest.fixture
+def roll(table):
+    """The id of a lost roll, which is committed with a note after it."""
+    table.git("init -q")
+    commit(table)
+    roll = table.json(LOSE_TWO)["id"]
+    table.sat("note after")
+    commit(table)
+    return roll
+
+
+def check(table, **options):
+    return checked_object(sharing.check_history(Journal(table.path), **options))
+
+
+def lost(table, **options):
+    return [(one["id"], one["how"], one["commit"]) for one in check(table, **options)["lost"]]
+
+
+def told(table, **options):
+    journal, out = Journal(table.path), io.StringIO()
+    Screen(out).write(checked_lines(journal.state(), sharing.check_history(journal, **options)))
+    return out.getvalue()
+
+
+def delete(table, key):
+    parts = table.text().split("[[history]]")
+    table.path.write_text("[[history]]".join(p for p in parts if f'\nid = "{key}"' not in p))
+
+
+def committed(table):
+    commit(table)
+    return table.git("rev-parse HEAD").strip()
+
+
+def test_layout_and_comments_are_no_change(table, roll):
+    table.edit("risk = 5", "Risk=5  # bold")
+    table.edit('note = "after"', "note = '''\nafter'''")
+    commit(table)
+    table.path.write_bytes(table.text().replace("\n", "\r\n").encode("utf-16"))
+    commit(table)
+    steps = []
+    assert lost(table, progress=lambda *step: steps.append(step)) == []
+    assert steps == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert told(table) == "Held against 4 commits: no record is gone or changed.\n"
+
+
+def test_a_deleted_record_is_named_with_its_commit_and_restored_in_place(table, roll):
+    sound = table.text()
+    delete(table, roll)
+    assert f"{roll}: dropped, not committed yet. It was: Magena" in told(table)
+    table.git("config user.name Emma")
+    dropper = committed(table)
+    table.git("config user.name Sam")
+    table.edit('"Goblins"', '"Trolls"')
+    commit(table)
+    assert f"{roll}: dropped in {dropper[:8]} by Emma." in told(table)
+    assert not check(table)["ok"] and check(table, restore=True)["ok"]
+    assert table.text() == sound.replace("Goblins", "Trolls") and lost(table) == []
+
+
+def test_an_editors_old_buffer_is_mended_and_its_edit_kept(table, roll):
+    buffer = table.text()
+    for line in (
+        LOSE_TWO,
+        "undo",
+        LOSE_TWO,
+        "char add Wren --skill Hiding=1",
+        "gear add wren Rope",
+    ):
+        table.sat(line)
+    commit(table)
+    before = ids(table)
+    table.path.write_text(buffer + "\n[macros]\nsneak = 'magena fin'\n")
+    later = table.json(LOSE_TWO)["id"]
+    assert "Restored 5 records" in told(table, restore=True)
+    assert ids(table) == [*before, later] and table.data()["macros"] and "Rope" in table.text()
+    assert table.sheet("magena")["unspent_points"] == 6 and table.data()["format"] == 2
+    table.sat("verify --strict")
+
+
+def test_each_effect_counts_once_when_only_some_were_lost(table, roll):
+    delete(table, roll)
+    commit(table)
+    buffer = table.text()
+    table.sat(LOSE_TWO)
+    commit(table)
+    table.path.write_text(buffer)
+    assert check(table, restore=True)["notices"] == []
+    assert table.sheet("magena")["unspent_points"] == 4
+    table.sat("verify --strict")
+
+
+@pytest.mark.parametrize("old_buffer", [False, True])
+def test_what_was_written_by_hand_before_the_loss_is_kept(table, roll, old_buffer):
+    table.edit("unspent_points = 2", "unspent_points = 10")
+    table.edit("fin = 1", "fin = 3")
+    buffer, second = table.text(), table.json("roll magena pwr -r 3 --final 12345")["id"]
+    commit(table)
+    sound = table.text()
+    table.path.write_text(buffer) if old_buffer else delete(table, second)
+    check(table, restore=True)
+    assert table.text() == sound
+
+
+def test_a_die_that_was_spent_again_meanwhile_is_written_off(table, roll):
+    table.sat("char set tobin --reward-dice 1")
+    buffer, spend = table.text(), "roll magena -d 3 --helper tobin --dice 66"
+    table.sat(spend)
+    commit(table)
+    table.path.write_text(buffer)
+    table.sat(spend)
+    assert "spent twice" in told(table, restore=True)
+    assert table.sheet("tobin")["reward_dice"] == 0
+    table.sat("verify --strict")
+
+
+def test_a_changed_record_is_put_back_as_it_was(table, roll):
+    sound = table.text()
+    for old, new in (
+        ("risk = 5", "risk = 4"),
+        ("by = 2", "by = 1"),
+        ("points = 2\n", "points = 1\n"),
+    ):
+        table.edit(old, new)
+    changer = committed(table)
+    assert lost(table) == [(roll, "changed", changer)] and "differs in risk" in told(table)
+    check(table, restore=True)
+    assert table.text() == sound
+
+
+def test_a_drop_is_laid_to_its_own_commit_or_to_the_merge_that_made_it(table, roll):
+    other = clones(table)
+    delete(other, roll)
+    dropper = committed(other)
+    table.sat("note ours")
+    pull(table, other)
+    assert lost(table) == [(roll, "gone", dropper)]
+    theirs = other.json("note theirs")["id"]
+    commit(other)
+    table.git(["pull", "-q", "--no-rebase", "-s", "ours", other.folder, "main"])
+    assert lost(table)[1:] == [(theirs, "gone", table.git("rev-parse HEAD").strip())]
+    assert [key for key, *_ in lost(table, since="HEAD~")] == [theirs]
+
+
+def test_broken_commits_are_passed_over_and_a_rename_is_followed(table, roll):
+    sound = table.text()
+    for broken in (sound + "<<<<<<< ours\n", sound.replace("risk = 5", "risk = five")):
+        table.path.write_text(broken)
+        commit(table)
+    table.path.write_text(sound)
+    assert lost(table) == [] and "Passed over 2 commits" in told(table)
+    delete(table, roll)
+    dropper = committed(table)
+    table.git("mv campaign.toml goblins.toml")
+    commit(table)
+    table.path = table.folder / "goblins.toml"
+    assert lost(table) == [(roll, "gone", dropper)] and lost(table, since=dropper) == []
+
+
+def test_only_the_id_of_a_secret_is_shown(table, roll):
+    buffer = table.text()
+    table.sat("note --secret Ambush")
+    table.sat(["hide", table.json("note Treason")["id"]])
+    table.sat("npc add Dragon")
+    table.sat("hide dragon")
+    commit(table)
+    table.path.write_text(buffer)
+    words = "Ambush|Treason|[Dd]ragon"
+    assert len(lost(table)) == 5 and not re.search(words, told(table) + str(check(table)))
+    assert "Ambush" in told(table, gm=True)
+
+
+def test_what_cannot_be_checked_is_said(table):
+    with pytest.raises(SatError, match="git init"):
+        check(table)
+    hub = hub_of(table)
+    assert "no commit" in told(table)
+    for line in ("sync", "note one", "sync"):
+        table.sat(line)
+    with pytest.raises(SatError, match='no commit "--all"'):
+        check(table, since="--all")
+    assert "git fetch --unshallow" in told(clone_of(hub, "Emma", "--depth=1", "--no-local"))
+
+
+def test_sync_tells_of_a_drop_and_a_restore_reaches_everybody_once(table, roll):
+    hub = hub_of(table)
+    table.sat("sync")
+    emma = clone_of(hub, "Emma")
+    unseen = emma.json(LOSE_TWO)["id"]
+    commit(emma)
+    for key in (roll, unseen):
+        delete(emma, key)
+    emma.edit('"after"', '"altered"')
+    assert len(emma.json("sync")["lost"]) == 3
+    table.sat(LOSE_TWO)
+    news = table.sat("sync")
+    assert news.count("by Emma") == 3 and unseen in news and "verify --git --restore" in news
+    for side in (table, emma):
+        check(side, restore=True)
+    for side in (table, emma, table):
+        assert side.json("sync")["lost"] == []
+    assert table.sheet("magena")["unspent_points"] == 6 and notes(table) == ["after"]
+    table.sat("verify --strict")
+
+
+def test_what_is_accepted_is_reported_in_no_clone_until_it_changes_again(table, roll):
+    hub = hub_of(table)
+    table.sat("sync")
+    emma = clone_of(hub, "Emma")
+    delete(table, roll)
+    table.edit('"after"', '"later"')
+    accepted = check(table, accept=True)["accepted"]
+    assert table.json("sync")["lost"] == emma.json("sync")["lost"] == lost(emma) == []
+    emma.edit('"later"', '"never"')
+    check(emma, restore=True)
+    assert notes(emma) == ["later"] and roll not in ids(emma)
+    emma.sat(f"undo {accepted}")
+    assert len(lost(emma)) == 2

@@ -37,7 +37,7 @@ MODULES = {
     "export": "export",
     "script": "run",
     "files": "init schema",
-    "git": "git merge",
+    "git": "sync git merge",
 }
 """The commands of each module, in the order that help lists them."""
 _ALIASES = {"favor": "favour"}

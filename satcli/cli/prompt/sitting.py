@@ -23,7 +23,7 @@ def sit(call: Call) -> int:
     if not is_terminal():
         return _from_stream(sitting)
     prompt = Prompt(sitting.campaign)
-    warn("Type commands without the sat. Tab completes, -h lists them, and quit leaves.")
+    warn("Tab completes, -h lists the commands, and quit leaves.")
     while not sitting.over:
         try:
             # Several lines can be pasted at once.

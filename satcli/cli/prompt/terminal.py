@@ -46,7 +46,7 @@ class Prompt:
             completer=CampaignCompleter(campaign, lambda: bar.state),
             complete_while_typing=False,
             complete_style=CompleteStyle.MULTI_COLUMN,
-            reserve_space_for_menu=4,
+            reserve_space_for_menu=7,
             bottom_toolbar=bar,
             refresh_interval=_REFRESH_SECONDS,
             enable_suspend=True,

@@ -42,7 +42,8 @@ class Canvas(Screen):
         spans = [span._replace(text=span.text[: 4 * most * self.columns]) for span in text.spans]
         rows = [row for row in self._rows(text._replace(spans=spans), self.columns) if row]
         if len(rows) > most > 0:
-            rows[most - 1] = [*rows[most - 1], Span(" …")]
+            last = rows[most - 1]
+            rows[most - 1] = [*_cut(last, width(plain(last).rstrip())), Span(" …")]
         return [self.row(*row) for row in rows[: max(most, 0)]]
 
     def rule(self, title: str) -> Row:

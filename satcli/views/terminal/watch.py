@@ -94,8 +94,14 @@ def _party(canvas: Canvas, room: int, state: State) -> list[Row]:
     ]
     if len(rows) >= room > 1:
         rest = [sheet.name for sheet in sheets[room - 2 :]]
-        rows[room - 2 :] = [canvas.row(quiet(f"{len(rest):,} more: {', '.join(rest)}"))]
+        rows[room - 2 :] = [_others(canvas, rest, len(sheets))]
     return [canvas.rule("Party"), *rows] if rows and room > 1 else []
+
+
+def _others(canvas: Canvas, names: Sequence[str], total: int) -> Row:
+    """Those that have no row of their own."""
+    more = f"{len(names):,} more: " if len(names) < total else ""
+    return canvas.row(quiet(more + ", ".join(names)))
 
 
 def _standing(state: State, sheet: Sheet, columns: int) -> list[Span]:
@@ -106,7 +112,7 @@ def _standing(state: State, sheet: Sheet, columns: int) -> list[Span]:
     spans = [Span(", ".join(held)), Span(" · " if held and hurt else ""), Span(hurt, "red")]
     ratings = zip(ATTRIBUTES, ratings_of(state, sheet), strict=True)
     numbers = "".join(f"{key.upper()} {rating}  " for key, rating in ratings)
-    if columns >= 2 * len(numbers) - 8:
+    if columns >= 2 * len(numbers):
         return [quiet(numbers), *spans]
     return spans if held or hurt else [quiet("no reward dice")]
 
@@ -119,7 +125,7 @@ def _tasks(canvas: Canvas, room: int, state: State, going_on: Sequence[Task]) ->
             groups.pop()
         rest = [task.name for task in going_on[len(groups) :]]
         rows = [row for group in groups for row in group]
-        rows.append(canvas.row(quiet(f"{len(rest):,} more: {', '.join(rest)}")))
+        rows.append(_others(canvas, rest, len(going_on)))
     return [canvas.rule("Tasks"), *rows] if room > 1 else []
 
 
@@ -156,7 +162,8 @@ def _deed(state: State, entry: Entry) -> list[Span]:
     told = told_openly(state, entry)
     if told.role == "note":
         return [Span(dotted(state.name_of(entry.who), entry.note), "italic")]
-    spans = [Span(told.title)]
+    moved = told.task.name if told.task and told.role != "roll" else ""
+    spans = [Span(dotted(moved, told.title))]
     if told.verdict:
         spans += [Span(": "), ruled(told.verdict.said.lower(), told.verdict.key)]
     elif told.role == "roll":

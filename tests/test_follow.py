@@ -119,10 +119,13 @@ def test_a_bad_filter_is_refused_at_once(table, flags, said):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_campaign_kept_open_reads_what_a_fresh_one_does(table, seed):
     def reading(campaign):
+        found = []
         try:
-            return campaign.state.values, list(map(dict, campaign.history(gm=True)))
+            found.append(campaign.state.values)
+            found += map(dict, campaign.history(gm=True))
         except SatError as error:
-            return str(error)
+            found.append(str(error))
+        return found
 
     record = '\n[[history]]\nid = "abcdefgh"\nat = 2026-12-25\nkind = "note"\n'
     edits = [
@@ -132,6 +135,8 @@ def test_a_campaign_kept_open_reads_what_a_fresh_one_does(table, seed):
         lambda text: text + record.replace("kind", "knid"),
         lambda text: text + "\n[characters.wren]\nfin = 3\n",
         lambda text: text + "<<<<<<< ours\n",
+        lambda text: text.replace("[[history]]\n", "[[history]]\n[bowl.wren]\n", 1),
+        lambda text: text.replace('\nkind = "char"', "\n[lore.abcd]\nx=1", 1),
         lambda text: text.replace("[[history]]", record + "[[history]]", 1),
         lambda text: text.replace("[[history]]", "[[History]]", 1),
         lambda text: text.replace("[[history]]", "x = '''\n[[history]]", 1) + "'''\n",

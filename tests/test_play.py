@@ -190,6 +190,7 @@ def test_tab_completes_the_campaigns_names_and_no_secret(table):
             "tobin -s cl": "tobin -s climbing",
             "tobin fin 3 cl": "tobin fin 3 climbing",
             "r tobin +lo": "r tobin +long-rope",
+            "roll tobin --gear lo": "roll tobin --gear long-rope",
             "magena ha": "magena hard",
             "magena hard st": "magena hard stubborn",
             "char show ma": "char show magena",

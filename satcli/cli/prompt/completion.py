@@ -62,12 +62,18 @@ class CampaignCompleter(Completer):
         offered = self._as_in_a_shell(words, begun)
         if words[0] in _ROLLING and words[1:] and not _takes_a_value(words[-1]):
             offered += _fitting(_roll_words(state, words[1:]), begun)
-        return offered
+        # The shell's completion goes by the GM's view of a sheet, with what was gained in secret.
+        secret = _names_held(self._last_read()) - _names_held(state)
+        return [word for word in offered if word.lower().removeprefix("+") not in secret]
 
     def _as_in_a_shell(self, words: list[str], begun: str) -> list[str]:
         arguments = ["-c", str(self._campaign.path), *words]
         found = BashComplete(build(), {}, "sat", "").get_completions(arguments, begun)
         return [item.value for item in found]
+
+
+def _names_held(state: State) -> set[str]:
+    return {place.name.replace(" ", "-") for place in state.values if place.name}
 
 
 def _starts_a_roll(state: State, word: str) -> bool:

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 from pathlib import Path
 
 import pexpect
@@ -270,12 +271,15 @@ def test_a_lost_race_is_run_again_and_answered_again(table, hub, emma):
     assert hub.git("show main:campaign.toml") == table.text()
 
 
-@pytest.mark.parametrize("hook", ["pre-commit", "reference-transaction", "pre-push"])
-def test_a_roll_made_during_a_sync_is_kept(table, emma, hook):
+@pytest.mark.parametrize("step", ["commit --quiet", "fetch", "diff-tree", "update-ref", "push"])
+def test_a_roll_made_during_a_sync_is_kept(table, emma, step, monkeypatch):
     send(emma, LOSE_TWO)
     table.sat(LOSE_TWO)
-    # It runs once, and must not have to wait for the sync that is waiting for it.
-    script(table.folder / ".git/hooks" / hook, f'rm "$0"; {shlex.join(SAT)} {LOSE_TWO}')
+    # This git rolls once, which must not have to wait for the sync that is waiting for it.
+    roll = f'rm "$0"; {shlex.join(SAT)} {LOSE_TWO} >/dev/null'
+    real = f'exec {shlex.quote(shutil.which("git"))} "$@"'
+    git = script(table.folder / "bin/git", f'case "$*" in *"{step}"*) {roll};; esac; {real}')
+    monkeypatch.setenv("PATH", f"{git.parent}{os.pathsep}{os.environ['PATH']}")
     for side in (table, table, emma):
         side.sat("sync")
     assert emma.sheet("magena")["unspent_points"] == 6 and ids(emma) == ids(table)

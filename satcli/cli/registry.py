@@ -38,7 +38,7 @@ MODULES = {
     "export": "export",
     "script": "run",
     "files": "init schema",
-    "git": "git merge",
+    "git": "sync git merge",
 }
 """The commands of each module."""
 _ALIASES = {"favor": "favour", "r": "roll"}

@@ -13,7 +13,7 @@ from .model import Entry, History, Record, Roll, RollRequest, Scene, Sheet, Stat
 from .model import options as o
 from .model.request import as_list
 from .model.secrets import seen_by
-from .model.shapes import TEXT
+from .model.shapes import TEXT, OneOf
 from .model.slots import BOWL, COMMITMENT
 from .play import (
     bowl,
@@ -50,7 +50,9 @@ if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where 
     from .audit.verify import Report
     from .play.group import Prepared
     from .play.odds import GroupOdds
+    from .sharing import SetUp
     from .store.importing import Import
+    from .views.sharing import Synced
 
 
 def open_campaign(path: str | os.PathLike[str] | None = None) -> "Campaign":
@@ -460,18 +462,45 @@ class Campaign:
 
         return stats(*self._journal.read(), o.given(scope, o.Scope), by)
 
-    def verify(self, *, accept: bool = False, mend: bool = False, gm: bool = False) -> "Report":
-        """Check every record. `accept` records the edits by hand, if no record has failed.
+    def verify(self, **how: Unpack[o.VerifyOptions]) -> "Report":
+        """Check every record, and with `git`, that none has gone or changed since a commit.
 
-        `mend` first moves any record that stands before the one it refers to.
+        `accept` records edits by hand as meant, if no record has failed.
         """
         from .audit.verify import adjustment, verify
 
-        moved = self._journal.mend() if mend else 0
-        report = verify(*self._journal.read(), gm)._replace(moved=moved)
+        options: o.VerifyOptions = o.given(how, o.VerifyOptions)
+        accept, gm = bool(options.get("accept")), bool(options.get("gm"))
+        moved, checked = self._journal.mend() if options.get("mend") else 0, None
+        if options.get("git") or options.get("restore") or "since" in options:
+            from .sharing import check_history
+
+            since, restore = options.get("since"), bool(options.get("restore"))
+            checked = check_history(
+                self._journal,
+                since=since,
+                restore=restore,
+                accept=accept,
+                gm=gm,
+                progress=self._journal.on_progress,
+            )
+        report = verify(*self._journal.read(), gm)._replace(moved=moved, git=checked)
         if not (accept and report.edited) or report.failures:
             return report
         return report._replace(adjustment=self._record(lambda s, h: adjustment(s, h, report)))
+
+    def sync(self, *, prefer: o.Side | None = None, gm: bool = False) -> "Synced":
+        """Share the campaign through git, as `sat sync` does. The result says if that stopped."""
+        from .sharing import sync
+
+        side = "" if prefer is None else OneOf("ours", "theirs").checked(option("prefer"), prefer)
+        return sync(self._journal, prefer=side, gm=gm)
+
+    def set_up_git(self, *, auto: bool | None = None) -> "SetUp":
+        """Install the merge driver. `auto` bears on the command line alone."""
+        from .sharing import set_up
+
+        return set_up(self._journal, auto)
 
     def transaction(self) -> AbstractContextManager[None]:
         """Save the changes of a `with` block all at once, as a batch, or on an error none."""

@@ -32,8 +32,9 @@ def new_commitment(journal: Journal) -> str:
 
 def key_for(journal: Journal, state: State) -> str:
     """The open session's key, if this is the dealer's clone."""
-    commitment, folder = state.get(COMMITMENT), journal.clone.folder
-    if not (commitment.isalnum() and folder and _key_file(folder, commitment).is_file()):
+    commitment = state.get(COMMITMENT)
+    folder = commitment.isalnum() and journal.clone.folder
+    if not (folder and _key_file(folder, commitment).is_file()):
         return ""
     key = disk.read(_key_file(folder, commitment)).decode(errors="replace").strip()
     return key if commitment_to(key) == commitment else ""

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Collection
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from .audit import losses
 from .audit.losses import Checked, Loss
+from .dealer import answer_calls
 from .errors import SatError, UsageError, option
-from .model import Entry, History, Roll, State, counted, listing
+from .model import Entry, History, Record, Roll, State, counted, listing
 from .model.entries import HideEntry, SessionEntry
 from .model.history import Lookback
 from .model.secrets import seen_by
@@ -20,7 +22,13 @@ from .store.git.syncing import Hooks, Sync
 from .store.git.versions import difference
 from .store.journal import Journal
 from .store.snapshot import Snapshot, load
-from .views.sharing import Synced, commit_message
+from .views.sharing import SECRETS_WARNING, Synced, commit_message
+
+
+class SetUp(NamedTuple):
+    attributes: Path  # The `.gitattributes` that names the driver.
+    changed: bool  # Whether that had to be changed.
+    auto: bool
 
 
 def sync(
@@ -30,15 +38,14 @@ def sync(
     send: bool = True,
     prefer: str = "",
     gm: bool = False,
-    before_push: Callable[[], None] = lambda: None,
-    confirm_secrets: Callable[[], bool] = lambda: True,
+    confirm_secrets: Callable[[], bool] | None = None,
 ) -> Synced:
     """Commit the campaign, bring in the others' play and, if `send`, push.
 
     What stops it is told in the result, since records may have come in before that. With a
     `timeout`, git asks for no password, and remotes, hooks and other syncs get that many seconds
-    in all. `prefer` is `ours` or `theirs`, the side that wins a true conflict. `before_push` may
-    record; it is called before each try at pushing, also when there is nothing else to send.
+    in all. `prefer` is `ours` or `theirs`, the side that wins a true conflict. The dealer's
+    clone answers the calls before each try at pushing.
     """
     _refuse_in_transaction(journal, "A sync")
     repository, name = Repository(journal.path, timeout), str(journal.path)
@@ -53,7 +60,17 @@ def sync(
     def tells_secrets(theirs: bytes, ours: bytes) -> bool:
         return _adds_secrets(name, theirs, ours)
 
-    hooks = Hooks(describe, before_push, tells_secrets, confirm_secrets, journal.on_wait)
+    dealt: set[str] = set()
+
+    def before_push() -> None:
+        dealt.update(entry.id for entry in answer_calls(journal))
+
+    def warn_of_secrets() -> bool:
+        journal.warn(SECRETS_WARNING)
+        return True
+
+    confirm = confirm_secrets or warn_of_secrets
+    hooks = Hooks(describe, before_push, tells_secrets, confirm, journal.on_wait)
     run = Sync(repository, hooks, prefer)
     stopped = problem = ""
     try:
@@ -68,7 +85,9 @@ def sync(
         run.notices += _outside_session(state, history, received)
     if run.began_at and (run.pulled or any(rewritten)):
         lost = _lost_since(journal, repository, run.began_at, gm)
-    return Synced(run.remote, received, run.sent, run.pushed, lost, run.notices, stopped, problem)
+    answers = _shown(*journal.read(), dealt, gm) if dealt else []
+    came, made = ([*map(Record, entries)] for entries in (received, answers))
+    return Synced(run.remote, came, made, run.sent, run.pushed, lost, run.notices, stopped, problem)
 
 
 def check_history(
@@ -110,12 +129,9 @@ def check_history(
     return checked
 
 
-def set_up(journal: Journal, auto: bool | None = None) -> tuple[Path, bool, bool]:
-    """Install the merge driver, and say whether commands are to sync by themselves.
-
-    Returns the `.gitattributes` that names it, whether that was changed, and whether they do.
-    """
-    return *setup.set_up(journal.path, auto), clone.settings(journal.path).auto
+def set_up(journal: Journal, auto: bool | None = None) -> SetUp:
+    """Install the merge driver, and say whether commands are to sync by themselves."""
+    return SetUp(*setup.set_up(journal.path, auto), clone.settings(journal.path).auto)
 
 
 def _lost_since(journal: Journal, repository: Repository, commit: str, gm: bool) -> list[Loss]:
@@ -169,7 +185,7 @@ def _outside_session(state: State, history: History, received: list[Entry]) -> l
     ids = [
         entry.id
         for entry in Lookback(state, history).visible(gm=False)
-        if isinstance(entry, Roll) and entry.counts and not entry.amends
+        if isinstance(entry, Roll) and entry.counts and not (entry.amends or entry.is_prep)
         if entry.session != now and entry.id not in arrived and entry.at.timestamp() >= began
     ]
     rolls = f"{counted(len(ids), 'roll')} made here before the session's start arrived"

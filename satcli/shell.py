@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .audit.stats import Tally
     from .play.odds import Chance
     from .store.git.merge import Outcome
+    from .views.sharing import Synced
 
 
 Options = Mapping[str, object]
@@ -84,6 +85,10 @@ class ShellCampaign(Campaign):
     def while_waiting(self, tell: Callable[[], None]) -> None:
         self._journal.on_wait = tell
 
+    def while_working(self, tell: Callable[[int, int], None]) -> None:
+        """`tell` gets how much of a long job is done, and of how much."""
+        self._journal.on_progress = tell
+
     def script(self, *, save: bool) -> AbstractContextManager[None]:
         return self._journal.transaction(save=save)
 
@@ -93,6 +98,14 @@ class ShellCampaign(Campaign):
 
     def must_call(self, options: Options) -> bool:
         return self._must_call(self.state, RollRequest((), options))
+
+    @property
+    def syncs_itself(self) -> bool:
+        return self._journal.clone.auto
+
+    @property
+    def has_recorded(self) -> bool:
+        return self._journal.has_recorded
 
     @property
     def author(self) -> str:
@@ -182,10 +195,34 @@ class ShellCampaign(Campaign):
     def save_export(self, target: Path, data: bytes | bytearray) -> None:
         disk.write(target, data)
 
-    def set_up_git(self) -> tuple[Path, bool]:
-        from .store.git.setup import set_up
+    def sync_asking(
+        self,
+        confirm_secrets: Callable[[], bool],
+        *,
+        prefer: str = "",
+        gm: bool = False,
+        timeout: float | None = None,
+        send: bool = True,
+    ) -> "Synced":
+        from .sharing import sync
 
-        return set_up(self.path)
+        return sync(
+            self._journal,
+            timeout=timeout,
+            send=send,
+            prefer=prefer,
+            gm=gm,
+            confirm_secrets=confirm_secrets,
+        )
+
+    def answers_to(self, calls: Sequence[Entry]) -> list[Record]:
+        """The rolls that the dealer has made for these calls so far."""
+        from .play.calls import of_session
+
+        ids, entries = {call.id for call in calls}, of_session(*self._journal.read())
+        return [
+            Record(e) for e in entries if isinstance(e, Roll) and e.call in ids and not e.amends
+        ]
 
     @staticmethod
     def merge(name: str, files: Sequence[str], prefer: str, ancestor: bool) -> "Outcome | None":

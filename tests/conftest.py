@@ -18,7 +18,12 @@ settings.load_profile("seeded")
 def own_home(tmp_path_factory, monkeypatch):
     """No test sees the settings, campaigns or terminal of whoever runs it."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_")) or name in ("SAT_CAMPAIGN", "NO_COLOR", "COLUMNS"):
+        if name.startswith(("GIT_", "XDG_")) or name in (
+            "SAT_CAMPAIGN",
+            "NO_COLOR",
+            "COLUMNS",
+            "LINES",
+        ):
             monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(

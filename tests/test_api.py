@@ -29,7 +29,7 @@ def test_the_public_names():
         *("add_lore", "set_lore", "remove_lore", "lore", "roll_group", "group_odds"),
         *("add_task", "tick_task", "close_task", "tasks", "spend_excess", "rules", "roll_many"),
         *("add_table", "remove_table", "import_tables", "tables", "add_scene", "remove_scene"),
-        *("add_macro", "remove_macro", "macros", "add_npcs"),
+        *("add_macro", "remove_macro", "macros", "add_npcs", "sync", "set_up_git", "calls"),
     }
 
 

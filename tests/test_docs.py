@@ -11,6 +11,7 @@ import tomllib
 
 import jsonschema
 import pytest
+from repositories import hub_of
 from support import CHECKOUT, DATA, Table
 from terminals import Terminal
 
@@ -77,7 +78,7 @@ def test_every_help_has_examples_that_work(table, tmp_path_factory, path):
         table.sat(line)
     (table.folder / "prep.sat").write_text("roll d6")
     (table.folder / "tables.md").write_text("# Loot\n- gold\n- a map\n")
-    table.git("init -q")
+    hub_of(table)
     for example in examples:
         copy = Table(tmp_path_factory.mktemp("example"))
         if not example.startswith(("init", "char add")):

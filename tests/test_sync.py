@@ -257,16 +257,20 @@ def test_a_subfolder_a_link_and_the_users_own_settings(empty):
     assert "i/lf" in empty.git("ls-files --eol *.toml") and empty.git("status --short") == ""
 
 
-def test_a_lost_race_is_run_again_and_answered_again(table, hub, emma):
+def test_a_lost_race_is_run_again_and_answered_again(table, hub, emma, monkeypatch):
     journal, seen = Journal(table.path), []
 
-    def before_push():
+    def answer(asked):
+        if asked is not journal:
+            return []
         seen.append(notes(table))
         if len(seen) == 1:
             send(emma, "note call")
         journal.record(lambda *_: NoteEntry(note=f"answer {len(seen)}"))
+        return []
 
-    synced = sharing.sync(journal, before_push=before_push)
+    monkeypatch.setattr(sharing, "answer_calls", answer)
+    synced = sharing.sync(journal)
     assert seen == [[], ["answer 1", "call"]] and (synced.sent, synced.problem) == (2, "")
     assert hub.git("show main:campaign.toml") == table.text()
 
@@ -290,7 +294,7 @@ def test_only_bringing_in_sends_nothing(table, hub, emma):
     send(emma, "note theirs")
     table.sat("note ours")
     synced = sharing.sync(Journal(table.path), timeout=120, send=False)
-    assert [entry.note for entry in synced.received] == ["theirs"]
+    assert [record["note"] for record in synced.received] == ["theirs"]
     assert notes(table) == ["ours", "theirs"] and "ours" not in hub.git("show main:campaign.toml")
 
 

@@ -1,16 +1,13 @@
 """Holding a campaign against its commits, and restoring what it has lost."""
 
-import io
+import json
 import re
 
 import pytest
 from repositories import LOSE_TWO, clone_of, clones, commit, hub_of, ids, notes, pull
 
-from satcli import SatError, sharing
+from satcli import sharing
 from satcli.store.journal import Journal
-from satcli.views.sharing import checked_object
-from satcli.views.terminal.screen import Screen
-from satcli.views.terminal.sharing import checked_lines
 
 
 @pytest.fixture
@@ -24,8 +21,15 @@ def roll(table):
     return roll
 
 
+def flags(options):
+    return [f"--{key}" if value is True else f"--{key}={value}" for key, value in options.items()]
+
+
 def check(table, **options):
-    return checked_object(sharing.check_history(Journal(table.path), **options))
+    result = table.run(["--json", "verify", "--git", *flags(options)])
+    found = json.loads(result.out)
+    assert result.code == (0 if found["ok"] else 1) and found["git"]["ok"] >= found["ok"]
+    return found["git"]
 
 
 def lost(table, **options):
@@ -33,9 +37,7 @@ def lost(table, **options):
 
 
 def told(table, **options):
-    journal, out = Journal(table.path), io.StringIO()
-    Screen(out).write(checked_lines(journal.state(), sharing.check_history(journal, **options)))
-    return out.getvalue()
+    return table.run(["verify", "--git", *flags(options)]).out
 
 
 def delete(table, key):
@@ -55,9 +57,9 @@ def test_layout_and_comments_are_no_change(table, roll):
     table.path.write_bytes(table.text().replace("\n", "\r\n").encode("utf-16"))
     commit(table)
     steps = []
-    assert lost(table, progress=lambda *step: steps.append(step)) == []
+    assert sharing.check_history(Journal(table.path), progress=lambda *s: steps.append(s)).ok
     assert steps == [(1, 4), (2, 4), (3, 4), (4, 4)]
-    assert told(table) == "Held against 4 commits: no record is gone or changed.\n"
+    assert "Held against 4 commits: no record is gone or changed." in told(table)
 
 
 def test_a_deleted_record_is_named_with_its_commit_and_restored_in_place(table, roll):
@@ -169,8 +171,8 @@ def test_broken_commits_are_passed_over_and_a_rename_is_followed(table, roll):
     dropper = committed(table)
     table.git("mv campaign.toml goblins.toml")
     commit(table)
-    table.path = table.folder / "goblins.toml"
-    assert lost(table) == [(roll, "gone", dropper)] and lost(table, since=dropper) == []
+    assert lost(table, campaign="goblins.toml") == [(roll, "gone", dropper)]
+    assert lost(table, campaign="goblins.toml", since=dropper) == []
 
 
 def test_only_the_id_of_a_secret_is_shown(table, roll):
@@ -187,14 +189,12 @@ def test_only_the_id_of_a_secret_is_shown(table, roll):
 
 
 def test_what_cannot_be_checked_is_said(table):
-    with pytest.raises(SatError, match="git init"):
-        check(table)
+    assert "git init" in table.refused("verify --git")
     hub = hub_of(table)
     assert "no commit" in told(table)
     for line in ("sync", "note one", "sync"):
         table.sat(line)
-    with pytest.raises(SatError, match='no commit "--all"'):
-        check(table, since="--all")
+    assert 'no commit "--all"' in table.refused("verify --git --since=--all")
     assert "git fetch --unshallow" in told(clone_of(hub, "Emma", "--depth=1", "--no-local"))
 
 

@@ -9,7 +9,6 @@ import pytest
 from support import EXAMPLE
 from terminals import Terminal
 
-from satcli.cli import following
 from satcli.shell import ShellCampaign
 from satcli.views.terminal.canvas import Canvas
 from satcli.views.terminal.lines import plain, width
@@ -153,11 +152,3 @@ def test_every_roll_fits_every_screen_however_full(table, line):
             assert "".join(shown).encode(encoding).decode().isprintable()
             assert rows < 8 or ROLLS[line] in "\n".join(shown)
     assert all(part in text(table) for part in ("Bowl", "Hard", "Party", "Tasks", "more", "Lately"))
-
-
-def test_a_chore_is_run_between_polls_and_what_it_records_is_noticed(table, monkeypatch):
-    monkeypatch.setattr(following, "CHORE_SECONDS", 10**6)
-    campaign = ShellCampaign.found(str(table.path), print).kept_open(print)
-    changes = filter(None, following.polls(campaign, campaign.bowl_add))
-    assert (next(changes), campaign.bowl) == (True, 0)
-    assert (next(changes), campaign.bowl) == (True, 1)

@@ -1,6 +1,7 @@
 """Run a page's examples, in order, in an empty folder, and put their real output into the page.
 
-A `console` block's `$` lines are run by bash. A block after `<!-- add to FILE -->` is appended to
+A `console` block's `$` lines are run by bash, and must succeed unless they end in `# refused`. One
+that starts with `cd` moves the later ones too. A block after `<!-- add to FILE -->` is appended to
 that file.
 """
 
@@ -31,6 +32,14 @@ def environment(home: str) -> dict[str, str]:
 
 def run(page: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
+        here = Path(folder)
+
+        def output(command: str) -> str:
+            nonlocal here
+            text = _output(command, here, folder)
+            if moved := re.match(r"cd (\S+)", command):
+                here /= moved[1]
+            return f"$ {command}{text}"
 
         def block(found: re.Match[str]) -> str:
             file, language, body = found.groups()
@@ -40,7 +49,7 @@ def run(page: str) -> str:
             if language != "console":
                 return found[0]
             commands = re.findall(r"^\$ (.*)", body, re.MULTILINE)
-            return f"```console\n{''.join(f'$ {c}{_output(c, folder)}' for c in commands)}```"
+            return f"```console\n{''.join(map(output, commands))}```"
 
         return steady(_BLOCK.sub(block, page), folder)
 
@@ -57,17 +66,17 @@ def steady(text: str, folder: str) -> str:
     return text
 
 
-def _output(command: str, folder: str) -> str:
+def _output(command: str, here: Path, home: str) -> str:
     done = subprocess.run(
         ["bash", "-c", command],
-        cwd=folder,
-        env=environment(folder),
+        cwd=here,
+        env=environment(home),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
     )
-    if done.returncode:
+    if bool(done.returncode) != command.endswith("# refused"):
         raise SystemExit(f"$ {command}\n{done.stdout}")
     text = re.sub(r"\d{4}-\d\d-\d\d", "2026-12-25", done.stdout)
     return "\n" + re.sub(r"(?m)^(\w{8}) \d\d:\d\d ", r"\1 20:11 ", text)

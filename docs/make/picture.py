@@ -24,10 +24,10 @@ task tick "Raise the portcullis" 3
 bowl add 2
 """
 TYPED = (
-    'scene set "The toll bridge at night" -r 3',
-    "roll tobin pwr -r 4 -s climbing --seed tower",
+    "scene The toll bridge at night -r 3",
+    "tobin pwr 4 climbing --seed tower",
     "note The guard's dog isn't asleep",
-    "roll magena fin -m Fake an order --seed 9f2c41d07b1a9e53",
+    "magena fin -m Fake an order --seed 9f2c41d07b1a9e53",
 )
 ROWS, LEFT, RIGHT = 24, 64, 66
 # Rich's own template fetches a font.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import SatError
 from ..model import Record, State
@@ -13,6 +13,9 @@ from ..play.effects import effects
 from ..play.rolling import game_of
 from .balance import Balance
 from .deals import Deals
+
+if TYPE_CHECKING:
+    from .losses import Checked
 
 _FRESH = re.compile("[0-9a-f]{16}")
 
@@ -35,6 +38,7 @@ class Report(NamedTuple):
     unproven: int  # Dealt rolls whose session ended without its key.
     moved: int = 0
     adjustment: Record | None = None
+    git: "Checked | None" = None  # What holding the file against its commits found.
 
     @property
     def edited(self) -> bool:

@@ -5,25 +5,36 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
 from ..errors import SatError, UsageError
-from ..model import Entry, Record, State, entry_of
+from ..model import Entry, Record, Roll, State, entry_of
 from ..model.entries import CallEntry
 from ..rules.limits import FILE_BYTES
 from ..shell import ShellCampaign, input_text, personal_path
 from ..views.objects import Object, json_line
 from ..views.terminal.lines import Block
-from ..views.terminal.recorded import recorded_lines
+from ..views.terminal.recorded import NO_DICE_YET, call_lines, recorded_lines
 from ..views.terminal.screen import Screen
+from .progress import Meter
+
+if TYPE_CHECKING:
+    from .syncing import Syncer
 
 T = TypeVar("T")
 Later = Callable[[], Iterable[T]]
 View = Callable[[State], T]
 LOST = 3
 """The exit code for a lost roll, where that was asked for."""
+UNDEALT = 5
+"""The same for a call that has no dice yet."""
+# A command's last word, if it only reads or does its own syncing. So does any group by itself.
+_UNSYNCED = {
+    *("list", "show", "status", "odds", "log", "replay", "recap", "stats", "export", "verify"),
+    *("sheet", "search", "rules", "play", "watch", "sync", "setup", "merge"),
+}
 _WAITING = "Waiting for another command to finish..."
 LITERAL = "\u2029"
 """Put in front of `-1`, so that the parser does not take it for an option. `int` skips it."""
@@ -48,6 +59,7 @@ class Sitting:
         self.json = json
         self.keyboard = sys.stdin
         self.over = False
+        self.syncer: Syncer | None = None
 
 
 class Call:
@@ -58,6 +70,8 @@ class Call:
         self._options = shared_options(context)
         within = self.script or self.sitting
         self._campaign = within.campaign if within else None
+        self.meter = Meter()
+        self.syncer = self.sitting.syncer if self.sitting else None
         self.json = bool(self._options.get("json") or (within and within.json))
         if self.script and self.names_campaign:
             raise UsageError("A script works on one campaign. Give -c to sat run instead.")
@@ -85,7 +99,21 @@ class Call:
             self._campaign.allow_prefixes(lambda word: True)
             if sys.stderr.isatty():
                 self._campaign.while_waiting(lambda: warn(_WAITING))
+                self._campaign.while_working(self.meter)
+            if self._may_record and self._campaign.syncs_itself:
+                from .syncing import Syncer
+
+                self.syncer = Syncer(self._campaign)
+                self.syncer.before()
         return self._campaign
+
+    def finish(self) -> None:
+        """In a clone that syncs by itself, send what was recorded."""
+        campaign = None if self.script or self.sitting else self._campaign
+        if campaign and campaign.has_recorded and (self.syncer or campaign.syncs_itself):
+            from .syncing import Syncer
+
+            (self.syncer or Syncer(campaign)).after()
 
     def state(self, gm: bool = False) -> State:
         return self.campaign(or_personal=True).seen(gm)
@@ -101,7 +129,9 @@ class Call:
     def recorded(self, record: Record) -> Entry:
         """Show a record that was just saved."""
         entry = entry_of(record)
-        self.show(lambda: recorded_lines(self.campaign().latest, entry), lambda: [record])
+        if isinstance(entry, CallEntry):
+            return self._called([record], lambda rolls: list(map(self.recorded, rolls)))[0]
+        self.show(lambda: recorded_lines(self._state_after(entry), entry), lambda: [record])
         return entry
 
     def recorded_together(self, records: Sequence[Record]) -> list[Entry]:
@@ -110,8 +140,8 @@ class Call:
 
         entries = list(map(entry_of, records))
         if isinstance(entries[0], CallEntry):
-            return list(map(self.recorded, records))
-        self.show(lambda: group_lines(self.campaign().latest, entries), lambda: records)
+            return self._called(records, self.recorded_together)
+        self.show(lambda: group_lines(self._state_after(entries[0]), entries), lambda: records)
         return entries
 
     def show(self, lines: Later[Block], objects: Later[Object]) -> None:
@@ -119,6 +149,7 @@ class Call:
         if self.script:
             self.script.output += objects() if self.json else lines()
             return
+        self.meter.close()
         with reader_may_leave():
             if self.json:
                 sys.stdout.writelines(map(json_line, objects()))
@@ -146,6 +177,27 @@ class Call:
         self.refuse_in_script(what)
         if self.sitting:
             raise UsageError(f"{what} cannot run inside sat play. Run it in another terminal.")
+
+    def _called(
+        self, calls: Sequence[Record], show_rolls: Callable[[list[Record]], list[Entry]]
+    ) -> list[Entry]:
+        """Show calls, and their rolls if the dealer is quick. Returns whichever came last."""
+        state, entries = self.campaign().latest, list(map(entry_of, calls))
+        self.show(lambda: call_lines(state, entries), lambda: calls)
+        rolls = self.syncer.dice_for(entries) if self.syncer else []
+        if rolls:
+            return show_rolls(rolls)
+        self.show(lambda: [NO_DICE_YET], list)
+        return entries
+
+    def _state_after(self, entry: Entry) -> State:
+        is_dealt = isinstance(entry, Roll) and entry.call and not entry.amends
+        return self.campaign().seen(gm=True) if is_dealt else self.campaign().latest
+
+    @property
+    def _may_record(self) -> bool:
+        command = self.context.command
+        return not hasattr(command, "commands") and self.context.info_name not in _UNSYNCED
 
     def _open(self, or_personal: bool) -> ShellCampaign:
         if "personal" in self._options and "campaign" in self._options:

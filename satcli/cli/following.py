@@ -6,7 +6,7 @@ import signal
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ..errors import SatError
@@ -17,33 +17,28 @@ from ..shell import ShellCampaign
 from ..views.chapters import chapters
 from ..views.objects import json_line
 from ..views.terminal.lines import BLANK, Line, line, strong
-from ..views.terminal.log import entry_line
+from ..views.terminal.log import signed
 from ..views.terminal.screen import Screen
 from .call import Call, reader_may_leave, warn
 
 _POLL = 0.05
 _MOST_UNSTEADY = 4
-CHORE_SECONDS = 3.0
-Chore = Callable[[], None]
 
 
-def polls(campaign: ShellCampaign, chore: Chore | None = None) -> Iterator[bool]:
-    """Many times a second, whether to read the file again. `chore` is run every few seconds.
+def polls(campaign: ShellCampaign) -> Iterator[bool]:
+    """Many times a second, whether to read the file again.
 
     An editor's save can be caught half written, so a change counts once the file has been still
     for one poll, unless it never is.
     """
     taken = last = object()
-    unsteady, due = 0, time.monotonic()
+    unsteady = 0
     while True:
         now = campaign.version()
         changed = now != taken and (now == last or unsteady >= _MOST_UNSTEADY)
         taken, last = now if changed else taken, now
         unsteady = 0 if now == taken else unsteady + 1
         yield changed
-        if chore and not unsteady and time.monotonic() >= due:
-            chore()
-            due = time.monotonic() + CHORE_SECONDS
         time.sleep(_POLL)
 
 
@@ -101,13 +96,13 @@ class _Log:
 
     def _lines(self, records: list[Record]) -> Iterator[Line]:
         entries, gm = list(map(entry_of, records)), self._filters.get("gm", False)
-        state = self.campaign.seen(gm)
-        for heading, group in chapters(entries, self.campaign.sessions_of(entries, gm)):
+        told, line_of = signed(self.campaign.seen(gm), entries, self.campaign.author)
+        for heading, group in chapters(told, self.campaign.sessions_of(entries, gm)):
             if heading != self._heading:
                 yield from [BLANK] if self._heading else []
                 yield line(strong(heading))
             self._heading = heading
-            yield from (entry_line(state, entry) for entry in group)
+            yield from map(line_of, group)
 
 
 def _id(record: Record) -> str:

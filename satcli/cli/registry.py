@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, is_typeddict
@@ -192,7 +193,11 @@ def _callback(spec: Spec) -> Callable[..., int]:
         arguments = {p.name: values[p.name] for p in own if p.name in values}
         for name, hints in bundles.items():
             arguments[name] = {key: values[key] for key in hints if key in values}
-        return spec.function(Call(ctx), **arguments) or 0
+        call = Call(ctx)
+        with closing(call.meter):
+            code = spec.function(call, **arguments) or 0
+        call.finish()
+        return code
 
     by_name = inspect.Parameter.KEYWORD_ONLY
     singles = [(p.name, p.default, p.annotation) for p in own if p.name not in bundles]

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
@@ -14,15 +14,17 @@ from ..errors import SatError, UsageError
 from ..views.terminal.canvas import Canvas, renderable
 from ..views.terminal.watch import board_rows
 from .call import Call
-from .following import Chore, polls, until_stopped
+from .following import polls, until_stopped
+from .syncing import Syncer
 
 _LEAVING = ("q", "Q", Keys.ControlC, Keys.ControlD)
 # An error or warning can quote the file, secrets and all, so none is shown.
 _UNREADABLE = "Waiting for the campaign file. To see what is wrong: sat verify"
+_UNSYNCED = "Not in sync. To see why: sat sync"
 
 
-def show_board(call: Call, chore: Chore | None = None) -> None:
-    """Run until the user leaves. `chore` is run every few seconds, and must print nothing."""
+def show_board(call: Call, sync: bool) -> None:
+    """Run until the user leaves."""
     if call.json or not sys.stdout.isatty() or os.environ.get("TERM") in ("dumb", "unknown"):
         remedy = "For a pipe or JSON, use: sat log --follow"
         raise UsageError(f"sat watch draws a screen, so it needs a terminal. {remedy}")
@@ -30,8 +32,10 @@ def show_board(call: Call, chore: Chore | None = None) -> None:
     console = Console(file=sys.stdout)
     live = Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False)
     board, trouble, drawn = None, "", None
-    with until_stopped(), _keyboard() as wants_to_leave, live:
-        for changed in polls(campaign, chore):
+    syncer = Syncer(campaign)
+    syncing = syncer.in_background() if sync else nullcontext()
+    with until_stopped(), syncing, _keyboard() as wants_to_leave, live:
+        for changed in polls(campaign):
             if wants_to_leave():
                 return
             try:
@@ -39,11 +43,11 @@ def show_board(call: Call, chore: Chore | None = None) -> None:
                     board, trouble = campaign.board(), ""
             except SatError:
                 trouble = _UNREADABLE
-            size = console.size
-            if (board or trouble) and (changed or size != drawn):
-                rows = board_rows(Canvas(sys.stdout, size.width), size.height, board, trouble)
+            size, told = console.size, trouble or (syncer.problem and _UNSYNCED)
+            if (board or told) and (changed or (size, told) != drawn):
+                rows = board_rows(Canvas(sys.stdout, size.width), size.height, board, told)
                 live.update(renderable(rows), refresh=True)
-                drawn = size
+                drawn = size, told
 
 
 @contextmanager

@@ -14,6 +14,7 @@ Offer = (
     | Literal["gear", "favours", "lore", "names", "tasks", "macros", "topics", "commands"]
 )
 Part = Literal["character", "session", "campaign"]
+Side = Literal["ours", "theirs"]
 Several = str | Sequence[str]
 Circumstances = int | str | Sequence[int | str]
 Ranks = Mapping[str, int]
@@ -211,6 +212,15 @@ class ImportOptions(TypedDict, total=False):
     only: Annotated[str, Option("Take only the tables with this in their names.", "TEXT")]
     replace: Replace
     dry_run: Annotated[bool, Option("Show what would be taken; change nothing.")]
+
+
+class VerifyOptions(TypedDict, total=False):
+    accept: Annotated[bool, Option("Record edits by hand, and with --git losses, as meant.")]
+    mend: Annotated[bool, Option("First move any record that is before what it refers to.")]
+    git: Annotated[bool, Option("Also find records that have gone or changed since a commit.")]
+    since: Annotated[str, Option("With --git: look no further back than this commit.", "REV")]
+    restore: Annotated[bool, Option("With --git: bring those records back.")]
+    gm: Gm
 
 
 class Scope(TypedDict, total=False):

@@ -30,6 +30,7 @@ def call(state: State, game: NewGame, request: RollRequest, joins: bool = False)
         roll=roll,
         joins=joins,
         unique=request.unique,
+        deal="waiting",
     )
 
 

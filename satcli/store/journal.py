@@ -106,10 +106,12 @@ class Journal:
         self.path = path
         self.may_abbreviate: Callable[[str], bool] = lambda word: False
         self.on_wait: Callable[[], None] = lambda: None
+        self.on_progress: Callable[[int, int], None] = lambda done, total: None
         self._template = template
-        self._warn = warn
+        self.warn = warn
         self.latest = State()
         """The state after the last record made here, whatever others have recorded since."""
+        self.has_recorded = False
         self._warned: set[str] = set()
         self._snapshot: Snapshot | None = None
         self._draft: _Draft | None = None
@@ -141,7 +143,7 @@ class Journal:
 
     def read_other(self, path: Path) -> tuple[State, History]:
         """Another campaign, which is only read. Its names are spelled out in full."""
-        return Journal(path, self._warn).read()
+        return Journal(path, self.warn).read()
 
     def state(self) -> State:
         return self.read()[0]
@@ -204,11 +206,12 @@ class Journal:
             if draft.entries:
                 snapshot = draft.snapshot
                 disk.replace(self.path, snapshot.after(draft.state, draft.entries), snapshot.data)
+                self.has_recorded = True
                 notices = snapshot.notices + unfinished_merge(self.path)
                 if draft.state.format > snapshot.state.format:
                     notices.append(_UPGRADED.format(self.path, draft.state.format))
                 for notice in notices:
-                    self._warn(notice)
+                    self.warn(notice)
 
     @contextmanager
     def _drafting(self, batch: str) -> Iterator[_Draft]:
@@ -233,4 +236,4 @@ class Journal:
         # The line can move between two readings; what is said about it cannot.
         if (gist := warning.split(": ", 1)[-1]) not in self._warned:
             self._warned.add(gist)
-            self._warn(warning)
+            self.warn(warning)

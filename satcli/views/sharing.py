@@ -20,7 +20,8 @@ class Synced(NamedTuple):
     """What a sync did. If it could not finish, `problem` says why and what to type."""
 
     remote: str  # Such as origin/main.
-    received: list[Entry]  # Oldest first.
+    received: list[Record]  # Oldest first.
+    dealt: list[Record]  # The dealer's answers to calls.
     sent: int  # How many records.
     pushed: bool
     lost: list[Loss]
@@ -28,9 +29,14 @@ class Synced(NamedTuple):
     stopped: str  # One word for the problem's cause.
     problem: str
 
+    @property
+    def ok(self) -> bool:
+        return not self.stopped
+
 
 def commit_message(state: State, entries: Sequence[Entry], is_first: bool) -> str:
     """The newest record, and below it all of them. Give it only what players may see."""
+    entries = [entry for entry in entries if not entry.is_prep]
     told = [" ".join(visible(plain(entry_line(state, e).spans)).split()) for e in entries]
     if is_first or not told:
         return "Share the campaign\n" if is_first else "Update the campaign\n"
@@ -44,8 +50,9 @@ def commit_message(state: State, entries: Sequence[Entry], is_first: bool) -> st
 def synced_object(synced: Synced) -> Object:
     return {
         **synced._asdict(),
-        "ok": not synced.stopped,
-        "received": [dict(Record(entry)) for entry in synced.received],
+        "ok": synced.ok,
+        "received": list(map(dict, synced.received)),
+        "dealt": list(map(dict, synced.dealt)),
         "lost": list(map(_loss_object, synced.lost)),
     }
 

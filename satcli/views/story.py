@@ -79,6 +79,8 @@ def tell(state: State, entry: e.Entry) -> Telling:
             return Telling(f"Revealed: {world.subject(state, entry)}", "reveal")
         case e.UndoEntry():
             return Telling(_undo(entry), "bookkeeping")
+        case e.AdjustEntry() if not entry.changes:
+            return Telling("Lost records are accepted", "bookkeeping")
         case e.AdjustEntry():
             return Telling(f"Edits by hand are accepted: {_listed(state, entry)}", "bookkeeping")
         case e.MergeEntry():

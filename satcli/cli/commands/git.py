@@ -1,7 +1,6 @@
 """`sat sync`, `sat git setup` and `sat merge`."""
 
 import os
-import sys
 from typing import Annotated
 
 from ...errors import SatError, UsageError
@@ -10,7 +9,6 @@ from ...model.options import Gm
 from ...shell import ShellCampaign
 from ...views.terminal import lines as text
 from ...views.terminal.lines import item, line
-from ...views.terminal.screen import Screen
 from ..call import warn
 from . import Argument, Call, Option, command
 
@@ -33,29 +31,18 @@ Theirs = Annotated[bool, Option("Settle true conflicts for their side.")]
 )
 def sync(call: Call, ours: Ours = False, theirs: Theirs = False, gm: Gm = False) -> None:
     """Share your play through git, and bring in the others'."""
-    from ... import sharing
     from ...views.sharing import synced_object
     from ...views.terminal.sharing import synced_lines
+    from ..syncing import confirm_secrets
 
     call.refuse_in_script("sat sync")
-    journal, prefer = call.campaign()._journal, _preferred(ours, theirs)
-    synced = sharing.sync(journal, prefer=prefer, gm=gm, confirm_secrets=confirm_secrets)
+    campaign = call.campaign()
+    synced = campaign.sync_asking(confirm_secrets, prefer=_preferred(ours, theirs), gm=gm)
     # What stopped the sync may be that the file cannot be read.
-    state = call.state(gm) if synced.received or synced.lost else State()
-    call.show(lambda: synced_lines(state, synced), lambda: [synced_object(synced)])
+    state = call.state(gm) if synced.received or synced.dealt or synced.lost else State()
+    call.show(lambda: synced_lines(state, synced, campaign.author), lambda: [synced_object(synced)])
     if synced.stopped:
         raise SatError(synced.problem)
-
-
-def confirm_secrets() -> bool:
-    """Warn that secrets are about to be pushed, and on a terminal ask whether they may be."""
-    from ...views.sharing import SECRETS_WARNING
-
-    warn(SECRETS_WARNING)
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return True
-    Screen(sys.stderr).say("Send them? [y/N]", end=" ")
-    return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
 
 
 @command("git", "sat git setup")
@@ -67,14 +54,14 @@ def git_group(call: Call) -> None:
 @command("git setup", "sat git setup", "sat git setup --auto")
 def setup(call: Call, auto: Auto = None) -> None:
     """Install the merge driver in this clone. Safe to repeat."""
-    from ... import sharing
-
     call.refuse_in_script("sat git setup")
-    attributes, changed, is_auto = sharing.set_up(call.campaign()._journal, auto)
+    attributes, changed, is_auto = call.campaign().set_up_git(auto=auto)
     lines = [line(f"Git will merge {call.campaign().path} with satcli in this clone.")]
     if changed:
         lines.append(item(f"Commit {os.path.relpath(attributes)}, so that it reaches the others."))
-    lines.append(item("In every other clone, run once: ", text.command("sat git setup")))
+    lines.append(
+        item("In every other clone, the first ", text.command("sat sync"), " does the same.")
+    )
     if is_auto:
         stop = text.command("sat git setup --no-auto")
         lines.append(line("Each command that records syncs before and after. To stop that: ", stop))

@@ -1,9 +1,9 @@
 """`sat note`, `sat undo`, `sat log` and `sat verify`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from ...model.options import Gm, Secret
+from ...model.options import Gm, Secret, VerifyOptions
 from ...model.record import entry_of
 from ...views import objects
 from ...views.terminal import lines
@@ -16,8 +16,6 @@ from . import Argument, Call, Id, Note, Option, command
 Words = Annotated[list[str], Argument("TEXT", "The note, or - to read standard input.")]
 About = Annotated[str | None, Option("Whom it is about.", "WHO", offers="characters")]
 Strict = Annotated[bool, Option("Also fail on edits by hand.")]
-Accept = Annotated[bool, Option("Record edits by hand as an adjustment.")]
-Mend = Annotated[bool, Option("First move any record that is before what it refers to.")]
 Follow = Annotated[bool, Option("Go on, and show each new record.", flags="-f --follow")]
 _USUAL = 20
 
@@ -64,7 +62,9 @@ def log(call: Call, flags: FilterFlags, follow: Follow = False) -> None:
 
     def shown() -> Iterator[lines.Line]:
         entries, gm = list(map(entry_of, records)), filters.get("gm", False)
-        yield from log_lines(call.state(gm), entries, campaign.sessions_of(entries, gm))
+        yield from log_lines(
+            call.state(gm), entries, campaign.sessions_of(entries, gm), campaign.author
+        )
         if len(records) == filters.get("last") and not counted:
             more = lines.quiet(f"These are the last {_USUAL}. For more: ")
             yield lines.line(more, lines.command("sat log --all"))
@@ -76,19 +76,29 @@ def log(call: Call, flags: FilterFlags, follow: Follow = False) -> None:
     "verify",
     "sat verify",
     "sat verify --accept",
+    "sat verify --git",
     more_help="Exits 1 if a record does not follow from its inputs, if two share an id or a fresh "
-    "seed, or if a table, scene or macro is broken.",
+    "seed, if a dealt roll is not as it was called, if a table, scene or macro is broken, or with "
+    "--git if a record was lost.",
 )
-def verify(
-    call: Call, strict: Strict = False, accept: Accept = False, mend: Mend = False, gm: Gm = False
-) -> int:
+def verify(call: Call, how: VerifyOptions, strict: Strict = False) -> int:
     """Replay every record, and check the sheets against the history."""
-    if mend:
-        call.refuse_in_script("sat verify --mend")
-    campaign = call.campaign(or_personal=not (accept or mend))
-    report = campaign.verify(accept=accept, mend=mend, gm=gm)
+    for flag in how.keys() & {"mend", "restore"}:
+        call.refuse_in_script(f"sat verify --{flag}")
+    campaign, gm = call.campaign(or_personal=how.keys() <= {"gm"}), how.get("gm", False)
+    report = campaign.verify(**how)
     report.damage.extend(macros.unreadable(campaign.state))
     edited = strict and report.edited and not report.adjustment
-    ok = not (report.failures or report.damage or edited)
-    call.show(lambda: report_lines(call.state(gm), report), lambda: [objects.report(report, ok)])
+    ok = not (report.failures or report.damage or edited or (report.git and not report.git.ok))
+    lost: Iterable[lines.Line] = []
+    about = objects.report(report, ok)
+    if report.git:
+        from ...views.sharing import checked_object
+        from ...views.terminal.sharing import checked_lines
+
+        lost, about = (
+            checked_lines(call.state(gm), report.git),
+            {**about, "git": checked_object(report.git)},
+        )
+    call.show(lambda: [*report_lines(call.state(gm), report), *lost], lambda: [about])
     return 0 if ok else 1

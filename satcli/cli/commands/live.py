@@ -1,6 +1,10 @@
 """`sat play` and `sat watch`."""
 
-from . import Call, command
+from typing import Annotated
+
+from . import Call, Option, command
+
+Sync = Annotated[bool, Option("Keep syncing through git, and as dealer answer calls.")]
 
 
 @command(
@@ -23,9 +27,9 @@ def play(call: Call) -> int:
     more_help="It follows the file, and never shows a secret. q or Ctrl-C leaves. For a pipe, "
     "there is sat log --follow.",
 )
-def watch(call: Call) -> None:
+def watch(call: Call, sync: Sync = False) -> None:
     """Show the players' screen: the scene, the last roll and the party."""
     from ..watching import show_board
 
     call.refuse_unless_alone("sat watch")
-    show_board(call)
+    show_board(call, sync)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ...model import Entry, entry_of
-from ...model.entries import Contest, DiceEntry
+from ...model.entries import CallEntry, Contest, DiceEntry
 from ...model.options import AmendOptions, Gm, Option
 from ...model.record import Record
 from ...rules.notation import looks_like_notation, read
 from ...views.terminal.lines import item, quiet
 from ...views.terminal.recorded import amended_lines
 from ...views.terminal.rolls import LEGEND, replay_lines
-from ..call import LOST, warn
+from ..call import LOST, UNDEALT, warn
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
 from ..rollers import several
@@ -59,6 +59,8 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
         entries = [call.recorded(campaign.roll(*words, **call.seeded(flags)))]
     if isinstance(entries[0], DiceEntry):
         remark_on(call, group.words if group else words[bool(entries[0].who) :])
+    if exit_status and isinstance(entries[0], CallEntry):
+        return UNDEALT
     return LOST if exit_status and any(map(_is_not_won, entries)) else 0
 
 

@@ -3,8 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Annotated, Any
 
@@ -15,7 +14,7 @@ from ...shell import CURLY_QUOTES, input_text
 from ...views.objects import json_line
 from ...views.terminal import lines as text
 from ...views.terminal.screen import Screen
-from ..call import LOST, Script, reader_may_leave
+from ..call import LOST, UNDEALT, Script, reader_may_leave
 from ..main import run
 from . import Argument, Call, Option, command
 
@@ -23,7 +22,6 @@ Source = Annotated[str, Argument("SCRIPT", "A file of commands, or - for standar
 Seed = Annotated[str | None, Option("Give roll k the seed TEXT/k.", "TEXT")]
 DryRun = Annotated[bool, Option("Show the result; record nothing.")]
 Step = tuple[int, list[str]]
-_LONG = 200
 # Quoted text, an escaped character, a comment, a shell's operator, or the end of a line.
 _TOKEN = re.compile(
     r"""(?P<quoted>"[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^']*'|\\[\s\S])|(?<!\S)(?P<comment>\#.*)"""
@@ -56,13 +54,16 @@ def run_script(call: Call, path: Source, seed: Seed = None, dry_run: DryRun = Fa
     campaign.allow_prefixes(lambda word: False)
     script = Script(campaign, call.json, seed)
     codes = {0}
-    with campaign.script(save=not dry_run), closing(_with_progress(commands)) as steps:
-        for number, arguments in steps:
+    campaign.while_working(lambda done, total: None)
+    with campaign.script(save=not dry_run):
+        for done, (number, arguments) in enumerate(commands):
+            call.meter(done, len(commands))
             try:
                 codes.add(_run_line(arguments, script))
             except SatError as error:
                 raise _at(name, number, str(error)) from None
         batch, count = campaign.unsaved()
+    call.meter.close()
     with reader_may_leave():
         _show(script, batch, count, dry_run)
     return max(codes)
@@ -74,7 +75,7 @@ def _run_line(arguments: list[str], script: Script) -> int:
     code = run(arguments, script)
     if code == 130:
         raise KeyboardInterrupt
-    if code not in (0, LOST):
+    if code not in (0, LOST, UNDEALT):
         raise SatError("This check failed. Run it by itself to see why.")
     return code
 
@@ -102,17 +103,6 @@ def _commands(name: str, source: str) -> Iterator[Step]:
 
 def _at(name: str, number: int, message: str) -> SatError:
     return SatError(f"{name}:{number}: {message}\nStopped at line {number}. Nothing was recorded.")
-
-
-def _with_progress(commands: list[Step]) -> Generator[Step, None, None]:
-    if len(commands) < _LONG or not sys.stderr.isatty():
-        yield from commands
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(commands, description="Running")
 
 
 def _show(script: Script, batch: str, count: int, dry_run: bool) -> None:

@@ -3,11 +3,11 @@
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NoReturn
 
 from ...errors import SatError, UsageError
-from ..call import LOST, Call, Sitting, warn
+from ..call import LOST, UNDEALT, Call, Sitting, warn
 from ..main import run
 from .terminal import Prompt, is_terminal, tell
 from .words import arguments_of
@@ -20,9 +20,16 @@ _WHAT_WAS_SAVED = "To see what was recorded: sat log"
 def sit(call: Call) -> int:
     """Run lines until they end. Without a terminal, the exit code says whether any failed."""
     sitting = Sitting(call.campaign().kept_open(tell), call.json)
-    if not is_terminal():
-        return _from_stream(sitting)
-    prompt = Prompt(sitting.campaign)
+    if sitting.campaign.syncs_itself:
+        from ..syncing import Syncer
+
+        sitting.syncer = Syncer(sitting.campaign)
+    with sitting.syncer.in_background() if sitting.syncer else nullcontext():
+        return _from_terminal(sitting) if is_terminal() else _from_stream(sitting)
+
+
+def _from_terminal(sitting: Sitting) -> int:
+    prompt = Prompt(sitting.campaign, sitting.syncer)
     warn("Tab completes, -h lists the commands, and quit leaves.")
     while not sitting.over:
         try:
@@ -46,8 +53,12 @@ def run_line(sitting: Sitting, line: str) -> int:
             return 0
         # A macro or a script narrows this for its own words.
         sitting.campaign.allow_prefixes(lambda word: True)
+        if sitting.syncer:
+            sitting.syncer.before()
         with _without_standard_input():
             code = run(arguments, sitting)
+        if sitting.syncer:
+            sitting.syncer.after()
     except SatError as error:
         warn(str(error))
         return 1
@@ -72,7 +83,7 @@ def _from_stream(sitting: Sitting) -> int:
         code = run_line(sitting, data.decode(keyboard.encoding, "replace").lstrip("\ufeff"))
         if code == _INTERRUPTED and not keyboard.isatty():
             return code
-        failed |= code not in (0, LOST)
+        failed |= code not in (0, LOST, UNDEALT)
     return int(failed)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app, get_app_or_none, run_in_terminal
@@ -20,6 +21,9 @@ from ...views.terminal.bar import bar_rows
 from ...views.terminal.canvas import Canvas
 from ..call import warn
 from .completion import CampaignCompleter
+
+if TYPE_CHECKING:
+    from ..syncing import Syncer
 
 _REFRESH_SECONDS = 0.5
 
@@ -38,7 +42,7 @@ def tell(warning: str) -> None:
 
 
 class Prompt:
-    def __init__(self, campaign: ShellCampaign) -> None:
+    def __init__(self, campaign: ShellCampaign, syncer: "Syncer | None") -> None:
         bar = _Bar(campaign)
         self._session: PromptSession[str] = PromptSession(
             [("bold fg:ansicyan", "sat> ")],
@@ -51,6 +55,12 @@ class Prompt:
             refresh_interval=_REFRESH_SECONDS,
             enable_suspend=True,
         )
+
+        def tell_news(_: object) -> None:
+            if syncer and syncer.has_news:
+                run_in_terminal(syncer.tell)
+
+        self._session.app.after_render += tell_news
 
     def ask(self) -> str:
         """The next line. Ctrl-C raises KeyboardInterrupt, and Ctrl-D EOFError."""

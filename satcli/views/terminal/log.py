@@ -1,11 +1,11 @@
 """The history: the log, the sessions, and what `verify` found."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ...audit.stats import Stats, Tally
 from ...audit.verify import Report
 from ...model import Entry, State, counted
-from ...model.entries import CallEntry, DiceEntry, Roll, SessionEntry
+from ...model.entries import DiceEntry, Roll, SessionEntry
 from ...model.slots import COMMITMENT
 from ...model.wording import capitalised, how_much, what_is
 from ...play.sessions import Session
@@ -34,27 +34,34 @@ from .sheets import debt_line
 def log_lines(
     state: State, entries: Sequence[Entry], sessions: Sessions, me: str = ""
 ) -> Iterator[Line]:
-    """Authors are named if these records and their reader have more than one between them."""
-    signed = len({me, *(entry.author for entry in entries)} - {""}) > 1
-    callers = {entry.id: entry.author for entry in entries if isinstance(entry, CallEntry)}
-    answered = {entry.call for entry in entries if isinstance(entry, Roll)}
-    # A roll tells all that its call did.
-    entries = [entry for entry in entries if entry.id not in answered]
     if not entries:
         yield line("No records to show.")
-    for number, (heading, group) in enumerate(chapters(entries, sessions)):
+    told, line_of = signed(state, entries, me)
+    for number, (heading, group) in enumerate(chapters(told, sessions)):
         yield from [BLANK] if number else []
         yield line(strong(heading))
-        for entry in group:
-            asker = (
-                callers.get(entry.call) if isinstance(entry, Roll) and not entry.amends else None
-            )
-            row, author = entry_line(state, entry), asker or entry.author
-            yield (
-                row._replace(spans=[*row.spans, quiet(f" by {author}")])
-                if signed and author
-                else row
-            )
+        yield from map(line_of, group)
+
+
+def signed(
+    state: State, entries: Sequence[Entry], me: str
+) -> tuple[list[Entry], Callable[[Entry], Line]]:
+    """The entries without the calls whose rolls are among them, and what makes a line of each.
+
+    Authors are named if these records and their reader have more than one between them.
+    """
+    authors = {entry.id: entry.author for entry in entries}
+    several = len({me, *authors.values()} - {""}) > 1
+    answered = {entry.call for entry in entries if isinstance(entry, Roll)}
+
+    def line_of(entry: Entry) -> Line:
+        call = entry.call if isinstance(entry, Roll) and not entry.amends else ""
+        row, author = entry_line(state, entry), authors.get(call, "") if call else entry.author
+        return (
+            row._replace(spans=[*row.spans, quiet(f" by {author}")]) if several and author else row
+        )
+
+    return [entry for entry in entries if entry.id not in answered], line_of
 
 
 def entry_line(state: State, entry: Entry, when: str = "%H:%M") -> Line:

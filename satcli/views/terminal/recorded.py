@@ -14,6 +14,7 @@ from .lines import Line, command, item, line, notice, quiet, strong
 from .tasks import task_line
 
 _MOST_LISTED = 10
+NO_DICE_YET = item("The dealer has yet to answer. To look again: ", command("sat sync"))
 
 
 def recorded_lines(state: State, entry: e.Entry) -> list[Line]:
@@ -25,12 +26,14 @@ def entry_lines(state: State, entry: e.Entry) -> list[Line]:
     if isinstance(entry, e.Roll):
         with suppress(SatError):
             return rolls.roll_lines(state, entry)
-    if isinstance(entry, e.CallEntry):
-        return [*rolls.heading(state, entry), line("The dealer will roll it.", aside=entry.id)]
     told, secret = story.tell(state, entry), quiet(" (secret)" if entry.secret else "")
     aftermath = [item(notice(said)) for said in told.aftermath]
     bar = [task_line(state, told.task)] if told.task else []
     return [line(_with_note(told, entry), secret, aside=entry.id), *bar, *aftermath]
+
+
+def call_lines(state: State, calls: Sequence[e.Entry]) -> list[Line]:
+    return [row for call in calls for row in entry_lines(state, call)]
 
 
 def hidden_lines(state: State, entry: e.Entry) -> list[Line]:

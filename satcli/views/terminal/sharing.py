@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from ...audit.losses import Checked, Loss
-from ...model import Record, State, counted, listing
+from ...model import Record, State, counted, entry_of, listing
 from ..sharing import Synced
 from .lines import Line, command, item, judged, line, notice, plain, quiet, strong
-from .log import entry_line
+from .log import entry_line, signed
 
 _MOST = 50
 
 
-def synced_lines(state: State, synced: Synced) -> Iterator[Line]:
+def synced_lines(state: State, synced: Synced, me: str) -> Iterator[Line]:
     """All that a sync did, or that there was nothing to do."""
-    yield from news_lines(state, synced)
+    yield from news_lines(state, synced, me)
     if synced.pushed:
         what = counted(synced.sent, "record") if synced.sent else "your changes"
         yield line(f"Sent {what} to {synced.remote}.")
@@ -21,13 +21,14 @@ def synced_lines(state: State, synced: Synced) -> Iterator[Line]:
         yield line(f"Up to date with {synced.remote}.")
 
 
-def news_lines(state: State, synced: Synced) -> Iterator[Line]:
+def news_lines(state: State, synced: Synced, me: str) -> Iterator[Line]:
     """Only what came in, and what needs attention. Mostly that is nothing."""
+    told, line_of = signed(state, [*map(entry_of, (*synced.received, *synced.dealt))], me)
     if synced.received:
         yield line(strong(f"{counted(len(synced.received), 'new record')} from {synced.remote}"))
-        if earlier := len(synced.received[:-_MOST]):
-            yield line(quiet(f"For the first {earlier:,}: "), command("sat log --all"))
-        yield from (entry_line(state, entry) for entry in synced.received[-_MOST:])
+    if earlier := len(told[:-_MOST]):
+        yield line(quiet(f"For the first {earlier:,}: "), command("sat log --all"))
+    yield from map(line_of, told[-_MOST:])
     yield from (line(notice(text)) for text in synced.notices)
     if synced.lost:
         yield from _loss_lines(state, synced.lost, good=False)
@@ -79,7 +80,7 @@ def _what(state: State, loss: Loss) -> str:
         return was
     old, new = Record(loss.was), Record(loss.now)
     keys = [key for key in {**old, **new} if old.get(key) != new.get(key)]
-    keys = [key for key in keys if key not in ("undone", "amended")]
+    keys = [key for key in keys if key not in loss.was.standing]
     return f"It differs in {listing(keys)}. {was}" if keys else was
 
 

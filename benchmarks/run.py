@@ -2,7 +2,7 @@
 
     python3 benchmarks/run.py
 
-It installs this checkout, d20 and jrnl into throwaway virtual environments, and hledger from
+It installs this checkout, d20, dice and jrnl into throwaway virtual environments, and hledger from
 Debian if that is missing. Each figure is the median wall time of a whole process. The commands
 that are compared take turns, so that a busy moment slows them alike.
 """
@@ -10,84 +10,19 @@ that are compared take turns, so that a busy moment slows them alike.
 import argparse
 import os
 import platform
-import pty
-import random
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import workloads
+from timing import Job, at_the_prompt, in_turn, report
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+GROUPS = ("peers", "history", "verify", "world", "whole")
 ROLL = ["roll", "magena", "fin", "-r", "3"]
-
-
-class Job(NamedTuple):
-    """`fresh` is a pair of files: before each run, the first is copied over the second."""
-
-    command: list
-    fresh: tuple = ()
-    terminal: bool = False
-
-
-class Timing(NamedTuple):
-    seconds: float
-    peak_bytes: int
-
-
-def once(job: Job) -> Timing:
-    if job.fresh:
-        shutil.copyfile(*job.fresh)
-        os.sync()
-    reader, writer = pty.openpty() if job.terminal else os.pipe()
-    environment = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "SAT_CAMPAIGN")}
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        job.command,
-        stdin=subprocess.DEVNULL,
-        stdout=writer,
-        stderr=writer,
-        env=environment | {"TERM": "xterm-256color"},
-    )
-    os.close(writer)
-    last = b""
-    try:
-        while chunk := os.read(reader, 2**16):
-            last = chunk
-    except OSError:  # how a pseudo-terminal says that the other end has closed
-        pass
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    os.close(reader)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{job.command} failed: {last.decode(errors='replace')}")
-    return Timing(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
-
-
-def in_turn(rounds: int, *jobs: Job) -> list[Timing]:
-    """After one round to warm the caches. The order varies, as a job's place sways its time."""
-    order, places = random.Random(0), range(len(jobs))
-    turns = [{n: once(jobs[n]) for n in order.sample(places, len(jobs))} for _ in range(rounds + 1)]
-    runs = [[turn[n] for n in places] for turn in turns[1:]]
-    return [
-        Timing(statistics.median(t.seconds for t in own), max(t.peak_bytes for t in own))
-        for own in zip(*runs, strict=True)
-    ]
-
-
-def report(work: str, ours: float, theirs: float, target: float, unit: str = "ms") -> bool:
-    scale = 1000 if unit == "ms" else 2**-20
-    met = ours / theirs <= target
-    cells = [f"{value * scale:,.{unit != 'ms':d}f} {unit}" for value in (ours, theirs)]
-    cells += [f"{ours / theirs:.2f}", f"≤ {target:g}", "met" if met else "**missed**"]
-    print(f"| {work} | {' | '.join(cells)} |", flush=True)
-    return met
 
 
 def install(folder: Path, *requirements: str) -> Path:
@@ -106,82 +41,156 @@ def hledger() -> str:
     return "hledger"
 
 
-def benchmark(work: Path, rounds: int) -> bool:
-    sat = install(work / "ours", str(CHECKOUT)) / "sat"
-    peers = install(work / "peers", "d20", "jrnl")
-    files = {size: workloads.campaign(sat, work, size) for size in (100, 10_000, 100_000)}
-    scratch = work / "scratch.toml"
+class Bench:
+    """Each public method is a group of rows, and yields whether each met its target."""
 
-    def on(size: int, *arguments: object, terminal: bool = False) -> Job:
-        return Job([sat, "-c", scratch, *arguments], (files[size], scratch), terminal)
+    def __init__(self, work: Path, rounds: int) -> None:
+        self._work, self._rounds = work, rounds
+        self._sat = install(work / "ours", str(CHECKOUT)) / "sat"
+        self._peers = install(work / "peers", "d20", "dice", "jrnl")
+        self._scratch = work / "scratch.toml"
 
-    def merge(size: int) -> Job:
-        ours, theirs = workloads.branches(sat, files[size])
-        return Job([sat, "merge", files[size], scratch, theirs], (ours, scratch))
+    def peers(self) -> Iterator[bool]:
+        d20 = Job([self._peers / "python", "-c", "import d20; print(d20.roll('5d6'))"])
+        journal, settings = workloads.jrnl_journal(self._work, 10_000)
+        jrnl = Job([self._peers / "jrnl", "--config-file", settings, "One more entry."], journal)
+        script = workloads.script(self._work, "rolls", workloads.rolls(1000))
+        roll = self._on(10_000, *ROLL)
+        piped, terminal, rolled, fastest, entry, thousand = self._seconds(
+            roll,
+            roll._replace(terminal=True),
+            d20,
+            Job([self._peers / "roll", "5d6"]),
+            jrnl,
+            self._on(10_000, "run", script),
+        )
+        yield report("Roll at 10,000, piped, against d20", piped, rolled, 1)
+        yield report("The same on a terminal", terminal, rolled, 1.25)
+        yield report("The same, piped, against `dice`", piped, fastest, None)
+        yield report("The same against jrnl at 10,000", piped, entry, 0.5)
+        yield report("`run` of 1,000 rolls against one roll", thousand, piped, 10)
+        play = self._on(10_000, "play")
+        prompt = at_the_prompt(play.command, "magena fin 3", play.fresh, self._rounds)
+        yield report(
+            "A roll at the prompt against the one-liner on a terminal", prompt, terminal, 0.25
+        )
 
-    print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, ", end="")
-    print(f"{os.cpu_count()} cores. Files: ", end="")
-    print(", ".join(f"{n:,} rolls {f.stat().st_size / 2**20:.2f} MiB" for n, f in files.items()))
-    print("\n| Work | satcli | Against | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")
-    met = []
+    def history(self) -> Iterator[bool]:
+        hard = ["odds", "-r", "3", "--rating", "2", "--level", "20", "--adv", "10", "--dis", "10"]
+        times = self._seconds(self._on(100, *hard), self._on(100, *ROLL))
+        yield report("`odds` at level 20, 10 and 10, against a roll", *times, 2)
+        for name, words in {
+            "Roll": ROLL,
+            "`status`": ["status"],
+            "`log -n 20`": ["log", "-n", "20"],
+        }.items():
+            times = self._seconds(self._on(10_000, *words), self._on(100, *words))
+            yield report(f"{name} at 10,000 against 100", *times, 1.25)
+        looks = {
+            "`replay` of the first roll": ["replay", workloads.first_roll(self._campaign(10_000))],
+            "`log --session 1`": ["log", "--session", "1"],
+            "`session list`": ["session", "list"],
+        }
+        roll, *times = self._seconds(
+            *(self._on(10_000, *words) for words in (ROLL, *looks.values()))
+        )
+        for name, seconds in zip(looks, times, strict=True):
+            yield report(f"{name} at 10,000, against a roll", seconds, roll, 1.5)
 
-    d20 = Job([peers / "python", "-c", "import d20; print(d20.roll('5d6'))"])
-    journal, settings = workloads.jrnl_journal(work, 10_000)
-    jrnl = Job([peers / "jrnl", "--config-file", settings, "One more entry."], journal)
-    script = work / "thousand.sat"
-    script.write_text("".join(workloads.rolls(1000)))
-    piped, terminal, dice, entry, thousand = in_turn(
-        rounds,
-        on(10_000, *ROLL),
-        on(10_000, *ROLL, terminal=True),
-        d20,
-        jrnl,
-        on(10_000, "run", script),
-    )
-    met.append(report("Roll at 10,000, piped, against d20", piped.seconds, dice.seconds, 1))
-    met.append(report("The same on a terminal", terminal.seconds, dice.seconds, 1.25))
-    met.append(report("The same against jrnl at 10,000", piped.seconds, entry.seconds, 0.5))
-    met.append(report("`run` of 1,000 rolls against one roll", thousand.seconds, piped.seconds, 20))
+    def verify(self) -> Iterator[bool]:
+        balance = Job([hledger(), "-f", workloads.hledger_journal(self._work, 10_000), "bal"])
+        times = self._seconds(self._on(10_000, "verify"), balance, share=2)
+        yield report("`verify` at 10,000 against `hledger bal`", *times, 1.2)
 
-    hard = ["odds", "-r", "3", "--rating", "2", "--level", "20", "--adv", "10", "--dis", "10"]
-    odds, plain = in_turn(rounds, on(100, *hard), on(100, *ROLL))
-    met.append(
-        report("`odds` at level 20, 10 and 10, against a roll", odds.seconds, plain.seconds, 2)
-    )
+    def world(self) -> Iterator[bool]:
+        big = workloads.world(self._sat, self._work, 300, 300)
+        times = self._seconds(self._in(big, *ROLL), self._on(100, *ROLL))
+        yield report("Roll with 300 sheets and 300 tables, against 5 and none", *times, 1.75)
+        worlds = [workloads.world(self._sat, self._work, sheets) for sheets in (3000, 300)]
+        for name, words in {
+            "Roll": ROLL,
+            "`status`": ["status"],
+            "A Complete Escalation": ["roll", "magena", "-d", "6", "--dice", "18"],
+            "`odds --party`": ["odds", "--party", "fin"],
+        }.items():
+            times = self._seconds(*(self._in(world, *words) for world in worlds), share=7)
+            yield report(f"{name} with 3,000 sheets against 300", *times, 12)
+        times = self._seconds(*map(self._completing, worlds), share=7)
+        yield report("Completion with 3,000 sheets against 300", *times, 12)
+        for name, lines, size in (
+            ("`npc add`", "npc add Extra{} --fin 1\n", 300),
+            ("undos", "undo\n", 100),
+        ):
+            scripts = [
+                workloads.script(self._work, str(n), map(lines.format, range(n)))
+                for n in (10 * size, size)
+            ]
+            jobs = [
+                self._in(workloads.unbatched(self._campaign(10_000)), "run", one) for one in scripts
+            ]
+            yield report(
+                f"`run` of {10 * size:,} {name} against {size}", *self._seconds(*jobs, share=7), 12
+            )
+        base = self._campaign(100)
+        merges = [
+            self._merging(base, workloads.table_branches(self._sat, base, n))
+            for n in (10_000, 1000)
+        ]
+        yield report(
+            "Merging a new table of 10,000 rows against 1,000", *self._seconds(*merges, share=7), 12
+        )
 
-    for name, words in {
-        "Roll": ROLL,
-        "`status`": ["status"],
-        "`log -n 20`": ["log", "-n", "20"],
-    }.items():
-        large, small = in_turn(rounds, on(10_000, *words), on(100, *words))
-        met.append(report(f"{name} at 10,000 against 100", large.seconds, small.seconds, 1.25))
+    def whole(self) -> Iterator[bool]:
+        wholes = {f"`{words}`": words.split() for words in ("verify", "stats")}
+        wholes |= {
+            f"`export` {kind}": ["export", "--format", kind] for kind in ("md", "html", "csv")
+        }
+        sizes = 100_000, 10_000
+        pairs = {name: [self._on(size, *words) for size in sizes] for name, words in wholes.items()}
+        bases = list(map(self._campaign, sizes))
+        pairs["A merge"] = [
+            self._merging(base, workloads.branches(self._sat, base)) for base in bases
+        ]
+        for name, jobs in pairs.items():
+            large, small = in_turn(max(self._rounds // 7, 1), *jobs)
+            yield report(f"{name} at 100,000 against 10,000", large.seconds, small.seconds, 12)
+            size = bases[0].stat().st_size
+            yield report("Its peak memory against the file", large.peak_bytes, size, 25, "MiB")
 
-    balance = Job([hledger(), "-f", workloads.hledger_journal(work, 10_000), "bal"])
-    ours, theirs = in_turn(max(rounds // 3, 1), on(10_000, "verify"), balance)
-    met.append(report("`verify` at 10,000 against `hledger bal`", ours.seconds, theirs.seconds, 2))
+    def _campaign(self, size: int) -> Path:
+        return workloads.campaign(self._sat, self._work, size)
 
-    wholes = {f"`{words}`": words.split() for words in ("verify", "stats")}
-    wholes |= {f"`export` {kind}": ["export", "--format", kind] for kind in ("md", "html", "csv")}
-    pairs = {name: (on(100_000, *words), on(10_000, *words)) for name, words in wholes.items()}
-    pairs["A merge"] = merge(100_000), merge(10_000)
-    size = files[100_000].stat().st_size
-    for name, jobs in pairs.items():
-        large, small = in_turn(max(rounds // 7, 1), *jobs)
-        met.append(report(f"{name} at 100,000 against 10,000", large.seconds, small.seconds, 12))
-        met.append(report("Its peak memory against the file", large.peak_bytes, size, 25, "MiB"))
-    return all(met)
+    def _in(self, campaign: Path, *arguments: object) -> Job:
+        return Job([self._sat, "-c", self._scratch, *arguments], (campaign, self._scratch))
+
+    def _on(self, size: int, *arguments: object) -> Job:
+        return self._in(self._campaign(size), *arguments)
+
+    def _merging(self, base: Path, sides: list[Path]) -> Job:
+        return Job([self._sat, "merge", base, self._scratch, sides[1]], (sides[0], self._scratch))
+
+    def _completing(self, campaign: Path) -> Job:
+        asked = {"_SAT_COMPLETE": "complete_bash", "COMP_WORDS": "sat roll ext", "COMP_CWORD": "2"}
+        return Job([self._sat], env=(*asked.items(), ("SAT_CAMPAIGN", str(campaign))))
+
+    def _seconds(self, *jobs: Job, share: int = 1) -> list[float]:
+        return [timing.seconds for timing in in_turn(max(self._rounds // share, 1), *jobs)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("--rounds", type=int, default=21, help="of the quick commands")
     parser.add_argument("--keep", type=Path, help="a folder for the peers and data, to use again")
+    parser.add_argument("--only", choices=GROUPS, action="append", help="just this group of rows")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as throwaway:
         work = (arguments.keep or Path(throwaway)).resolve()
         work.mkdir(parents=True, exist_ok=True)
-        sys.exit(0 if benchmark(work, arguments.rounds) else 1)
+        bench = Bench(work, arguments.rounds)
+        print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+        print("\n| Work | satcli | Against | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")
+        met = [row for group in arguments.only or GROUPS for row in getattr(bench, group)()]
+    sys.exit(0 if all(met) else 1)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """The files that the benchmark works on. The campaigns are made by satcli itself."""
 
 import json
+import re
+import shlex
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import cycle, islice
 from pathlib import Path
@@ -53,6 +55,51 @@ def branches(sat: Path, base: Path) -> list[Path]:
     return sides
 
 
+def world(sat: Path, folder: Path, sheets: int, tables: int = 0, rows: int = 100) -> Path:
+    """The campaign of 100 rolls, with so many characters in all, and tables."""
+    path = folder / f"world-{sheets}-{tables}-{rows}.toml"
+    if not path.exists():
+        shutil.copyfile(campaign(sat, folder, 100), path)
+        sheet = "--fin 1 --skill climbing=1 --trait stubborn=2"
+        lines = [f"char add Extra{n} {sheet}\n" for n in range(sheets - len(PARTY))]
+        if tables:
+            source = folder / "tables.md"
+            source.write_text("".join(_markdown_table(n, rows) for n in range(tables)))
+            lines.append(f"table import {shlex.quote(str(source))}\n")
+        _run(sat, path, "".join(lines))
+    return path
+
+
+def table_branches(sat: Path, base: Path, rows: int) -> list[Path]:
+    """Two copies: ours has a roll more, and theirs a new table."""
+    sides = [base.with_name(f"{base.stem}-{side}-{rows}.toml") for side in ("ours", "theirs")]
+    source = base.with_name("new.md")
+    source.write_text(_markdown_table(0, rows))
+    for side, line in zip(
+        sides, ("roll d6", f"table import {shlex.quote(str(source))}"), strict=True
+    ):
+        shutil.copyfile(base, side)
+        _run(sat, side, line)
+    return sides
+
+
+def unbatched(source: Path) -> Path:
+    """A copy whose records are as if typed one by one, so that an undo takes only one."""
+    path = source.with_stem(f"{source.stem}-unbatched")
+    path.write_bytes(re.sub(rb"(?m)^batch = .*\n", b"", source.read_bytes()))
+    return path
+
+
+def script(folder: Path, name: str, lines: Iterable[str]) -> Path:
+    path = folder / f"{name}.sat"
+    path.write_text("".join(lines))
+    return path
+
+
+def first_roll(path: Path) -> str:
+    return re.findall(r'id = "(\w+)"\nat = .*\nkind = "risk"', path.read_text("utf-8"))[0]
+
+
 def jrnl_journal(folder: Path, size: int) -> tuple[tuple[Path, Path], Path]:
     """The journal and the place for its working copy, and jrnl's settings."""
     source, copy, settings = (folder / f"jrnl{end}" for end in ("-source.txt", ".txt", ".yaml"))
@@ -79,6 +126,15 @@ def hledger_journal(folder: Path, size: int) -> Path:
         )
     )
     return path
+
+
+def _markdown_table(number: int, rows: int) -> str:
+    """Every other table has ranges, and so a key for each row in the campaign."""
+    step = 1 + number % 2
+    cells = (
+        f"| {n * step + 1}-{n * step + step} | Something stirs, number {n} |\n" for n in range(rows)
+    )
+    return f"# Table {number}\n\n| d{rows * step} | Result |\n|---|---|\n{''.join(cells)}\n"
 
 
 def _times(count: int) -> Iterator[datetime]:

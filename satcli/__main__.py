@@ -1,18 +1,26 @@
 """Where the program starts."""
 
 import gc
+import os
+import sys
+from contextlib import suppress
 
 
 def main() -> None:
-    # A command makes few cycles and soon ends, so looking for them often, and again on the way
-    # out, is time wasted.
+    # A command makes few cycles and soon ends, so looking for them often is time wasted.
     gc.set_threshold(500_000)
     from .cli import main
 
     try:
         main.main()
-    finally:
-        gc.freeze()
+    except SystemExit as stop:
+        # So is taking every module apart. All that was written has been closed or is flushed here.
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            if isinstance(stop.code, int):
+                os._exit(stop.code)
+        raise
 
 
 if __name__ == "__main__":

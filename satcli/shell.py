@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Self
 
 from .campaign import Campaign
 from .errors import SatError
-from .model import Entry, Record, Roll, RollRequest, State
-from .model.history import Lookback
+from .model import Entry, Record, Roll, RollRequest, State, fold
+from .model.history import Lookback, bearing_on
 from .model.secrets import seen_by
 from .play import dice, rolling, sessions
 from .rules.risk import Question
@@ -161,7 +161,12 @@ class ShellCampaign(Campaign):
         """A roll, and how it fails to follow from its inputs."""
         from .audit.verify import faults
 
-        lookback = Lookback(*self._journal.read())
+        state, history = self._journal.read()
+        if word and any(
+            entry.id.startswith(fold(word)) for entry in history.mentioning(fold(word))
+        ):
+            history = bearing_on(state, history, [fold(word)])
+        lookback = Lookback(state, history)
         roll = lookback.roll(word, gm)
         shown = roll if gm else lookback.without_secrets(roll)
         return shown if isinstance(shown, Roll) else roll, faults(roll)
@@ -172,11 +177,17 @@ class ShellCampaign(Campaign):
         return any(lookback.age(old) > lookback.age(amendment.id) + 1 for old in amendment.switches)
 
     def switched_by(self, entry: Entry) -> list[Entry]:
-        return list(map(Lookback(*self._journal.read()).get, entry.switches))
+        state, history = self._journal.read()
+        return list(map(Lookback(state, history.without_undone()).get, entry.switches))
 
     def sessions_of(self, entries: Sequence[Entry], gm: bool) -> dict[str, sessions.Session]:
         state, history = self._journal.read()
         return sessions.by_id(history, state, gm=gm) if any(e.session for e in entries) else {}
+
+    def rolls_by_session(self, gm: bool) -> Mapping[str, int]:
+        from .audit.stats import rolls_by_session
+
+        return rolls_by_session(*self._journal.read(), gm)
 
     def session_tally(self, session: str, gm: bool) -> "Tally":
         from .audit.stats import tally

@@ -78,11 +78,11 @@ def test_every_help_has_examples_that_work(table, tmp_path_factory, path):
         table.sat(line)
     (table.folder / "prep.sat").write_text("roll d6")
     (table.folder / "tables.md").write_text("# Loot\n- gold\n- a map\n")
-    hub_of(table)
     for example in examples:
         copy = Table(tmp_path_factory.mktemp("example"))
         if not example.startswith(("init", "char add")):
             shutil.copytree(table.folder, copy.folder, dirs_exist_ok=True)
+            hub_of(copy)
         elif example.startswith("char"):
             copy.sat("init")
         for line in (line for start in NEEDS if example.startswith(start) for line in NEEDS[start]):

@@ -1,6 +1,8 @@
 """`sat run`."""
 
 import os
+import shlex
+import subprocess
 
 import pexpect
 import pytest
@@ -93,6 +95,8 @@ def test_too_many_lines_are_refused(table):
 
 
 def test_a_long_run_shows_progress_on_a_terminal_only(table):
-    (table.folder / "long.sat").write_text("note x\n" * 250)
-    assert b"Running" in pexpect.run(f"{' '.join(SAT)} run long.sat", cwd=table.folder)
-    assert table.process("run long.sat").err == ""
+    (table.folder / "long.sat").write_text("note x\n" * 5)
+    eager = "from satcli.cli import main, progress; progress._PATIENCE = -1; main.main()"
+    command = [SAT[0], "-c", eager, "run", "long.sat"]
+    assert b"Working" in pexpect.run(shlex.join(command), cwd=table.folder)
+    assert subprocess.run(command, cwd=table.folder, capture_output=True).stderr == b""

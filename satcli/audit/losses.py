@@ -3,13 +3,13 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 from ..model import Entry, State, replace
 from ..model.entries import AdjustEntry
-from ..model.history import Lookback
+from ..model.history import Excerpt, Lookback
 from ..model.record import as_stored
 
 _ACCEPTS = "Meant to be gone or changed: "
@@ -132,15 +132,11 @@ def veiled(found: Sequence[Loss], state: State, history: Sequence[Entry]) -> lis
     return result
 
 
-class _Shown(list[Entry]):
-    """A history in memory, and what players may see of each record in it."""
+class _Shown:
+    """What players may see of each of some records."""
 
     def __init__(self, state: State, entries: Iterable[Entry]) -> None:
-        super().__init__(entries)
-        self._lookback = Lookback(state, self)
-
-    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
-        return iter(self)
+        self._lookback = Lookback(state, Excerpt(entries))
 
     def get(self, key: str) -> Entry | None:
         return self._lookback.without_secrets(self._lookback.get(key))

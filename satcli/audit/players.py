@@ -4,9 +4,9 @@ from ..model import History, State, replace
 from ..model.changes import apply
 from ..model.entries import CharEntry, HideEntry, RevealEntry
 from ..model.history import newest_first
+from ..model.prepared import Prepared
 from ..model.secrets import seen_by
 from ..model.slots import VEILS, AnyPlace, is_secret
-from ..model.state import Prepared
 
 
 def players_state(state: State, history: History, gm: bool) -> State:

@@ -7,7 +7,7 @@ from itertools import islice
 from ..errors import option
 from ..model import State, fold, listing
 from ..model.entries import KINDS, Contest, DiceEntry, Entry, Roll, VersusEntry
-from ..model.history import History, Lookback
+from ..model.history import History, Lookback, bearing_on
 from ..model.options import Filters
 from ..model.record import entry_fields
 from ..model.secrets import seen_by
@@ -31,6 +31,7 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
         asks_for_prep = len(kinds) == 1
     if "session" in filters:
         session = sessions.numbered(state, history, filters["session"]).id
+        history = bearing_on(state, history, [session])
         homes = sessions.of_amendments(state, history)
         tests.append(lambda entry: homes.get(entry.id, entry.session) == session)
     if "won" in filters:

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 from ..errors import option
 from ..model import History, State, fold
 from ..model.entries import (
+    KINDS,
     AdvanceEntry,
     BowlEntry,
     Contest,
@@ -17,7 +18,7 @@ from ..model.entries import (
     SetbackEntry,
     VersusEntry,
 )
-from ..model.history import with_originals
+from ..model.history import Lookback, bearing_on, with_originals
 from ..model.options import Filters, Part, Scope, given
 from ..model.secrets import seen_by
 from ..model.shapes import OneOf
@@ -29,6 +30,8 @@ from ..play.skills import gained
 from ..play.versus import VersusGame
 from .luck import Luck
 from .query import outcome, select
+
+_MOST_SECRETS = 50
 
 
 class Tally:
@@ -147,6 +150,25 @@ def stats(state: State, history: History, scope: Scope, by: Part) -> Stats:
     known = sessions.by_id(history, state, gm=True).values() if found else ()
     by_number = {session.number: found[session.id] for session in known if session.id in found}
     return Stats(only, tally(state, entries, only), characters, by_number)
+
+
+def rolls_by_session(state: State, history: History, gm: bool) -> Counter[str]:
+    """The rolls that `stats` counts in each session, by its id. Plain ones are only skimmed."""
+    npcs, counts = _npcs(state), Counter[str]()
+    secrets = {key for place in state.values if state.hides(place) for key in place[1:]} - {""}
+    skims = history.skimmed() if gm or len(secrets) <= _MOST_SECRETS else None
+    if skims is not None:
+        history = bearing_on(state, history, ["versus", "void", *(() if gm else secrets)])
+    entries = list(Lookback(state, history).visible(gm))[::-1]
+    for first, entry in with_originals(entries):
+        one = Tally()
+        one.add(entry, npcs=npcs)
+        counts[first.session] += one.rolls
+    read = {entry.id for entry in history} if skims else ()
+    kinds = {kind for kind, cls in KINDS.items() if issubclass(cls, Roll) and not cls.is_prep}
+    unread = (skim[1:] for skim in skims or () if skim[0] not in read)
+    counts.update(session for kind, who, session in unread if kind in kinds and who not in npcs)
+    return counts
 
 
 def _npcs(state: State) -> set[str]:

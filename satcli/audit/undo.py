@@ -31,8 +31,9 @@ def undo(
 
     Inside a batch, that means its last record rather than all of it.
     """
-    lookback = Lookback(state, history)
+    last = None
     if word is None:
+        lookback = Lookback(state, history.without_undone())
         played = (entry for entry in lookback if not isinstance(entry, UndoEntry | MergeEntry))
         # A call that has been answered goes with its roll.
         played = (entry for entry in played if entry.deal or not isinstance(entry, CallEntry))
@@ -41,7 +42,11 @@ def undo(
             raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
         word = last.batch if last.batch not in ("", open_batch) else last.id
         check_own(lookback, last, me, f"sat undo {word}")
-    targets = lookback.named(word, batches=True)
+    if last and word == last.id:
+        targets: Entries = [last]
+    else:
+        lookback = Lookback(state, history)
+        targets = lookback.named(word, batches=True)
     named = targets[0].id if len(targets) == 1 else targets[0].batch
     moving = _moving(lookback, [*_answers(lookback, targets), *targets])
     if not moving:

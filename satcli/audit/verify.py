@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import SatError
 from ..model import Record, State
 from ..model.changes import Change, differences
-from ..model.entries import AdjustEntry, CallEntry, Entry, Roll, SessionEntry, replace
+from ..model.entries import AdjustEntry, BaseRoll, Entry, Roll, replace
 from ..model.slots import NEWER, RESETS, SESSION
 from ..play.effects import effects
 from ..play.rolling import game_of
@@ -54,17 +54,21 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
     records = rolls = 0
     for entry in history:
         records += 1
-        rolls += isinstance(entry, Roll)
-        reasons = faults(entry) + _switch_faults(entry, earlier)
-        reasons += seeds.faults(entry) if isinstance(entry, Roll) else []
-        awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)
-        if isinstance(entry, SessionEntry | CallEntry) or (isinstance(entry, Roll) and entry.call):
+        own = entry.own_changes
+        reasons = faults(entry)
+        if entry.switches or len(own) < len(entry.changes):
+            reasons += _switch_faults(entry, earlier)
+            awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)
+        if isinstance(entry, BaseRoll):
+            rolls += 1
+            reasons += seeds.faults(entry)
+        if not isinstance(entry, BaseRoll) or entry.call:
             misdealt += deals.faults(entry)
         if entry.id in earlier:
             reasons.append("an earlier record has the same id; delete the copy, or change its id")
         if reasons:
             failures.append(Failure(entry.id, reasons))
-        earlier.setdefault(entry.id, entry.own_changes)
+        earlier.setdefault(entry.id, own)
         balance.add(entry)
     explained = balance.values(state.rules.points_per_level)
     failed = {failure.id: failure for failure in failures}
@@ -106,10 +110,10 @@ def adjustment(state: State, history: Iterable[Entry], report: Report) -> Adjust
 
 def faults(entry: Entry) -> list[str]:
     """What does not follow from an entry's own inputs."""
-    reasons = _roll_faults(entry) if isinstance(entry, Roll) else []
+    reasons = _roll_faults(entry) if isinstance(entry, BaseRoll) else []
     listed = entry.own_changes
     expected = effects(entry, {c.place: c.old for c in listed if c.old is not None})
-    if expected not in (None, listed) and _plain(expected or ()) != _plain(listed):
+    if expected is not None and expected != listed and _plain(expected) != _plain(listed):
         reasons.append("its changes to the sheets are not the ones that follow from it")
     return reasons
 

@@ -95,7 +95,7 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
                 *state.characters,
                 *state.lore_names,
                 *state.task_names,
-                *state.tables,
+                *state.tables.names,
                 *state.scenes,
             ]
         case "setbacks":
@@ -105,7 +105,7 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
         case "kinds":
             return ["roll", *KINDS]
         case "tables" | "scenes":
-            return state.tables if offer == "tables" else state.scenes
+            return state.tables.names if offer == "tables" else state.scenes
     assert_never(offer)
 
 

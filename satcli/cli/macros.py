@@ -46,7 +46,11 @@ def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str
 
 def _macro_named(state: State, words: Sequence[str]) -> str | None:
     """Dice come first, then a character's or macro's whole name, then the start of one."""
-    if not words or not (state.macros or state.macros.damaged) or is_format_1(" ".join(words)):
+    if (
+        not words
+        or not (state.macros.names or state.macros.problems(""))
+        or is_format_1(" ".join(words))
+    ):
         return None
     word, macros = words[0], {key: key for key in state.macros.names}
     if names.find(word, state.characters):

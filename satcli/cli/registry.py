@@ -152,14 +152,24 @@ class _Group(TyperGroup):
 
 
 class _Command(TyperCommand):
+    _parser: Any = None
+
+    def make_parser(self, ctx: Any) -> Any:
+        """Making one takes longer than a roll, so a script's lines share it."""
+        if ctx.resilient_parsing or not ctx.help_option_names:
+            return super().make_parser(ctx)
+        self._parser = self._parser or super().make_parser(ctx)
+        self._parser.ctx = ctx
+        return self._parser
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
         args = [LITERAL + word if _TEXT.match(word) else word for word in args]
         try:
             # The parser would keep the last in silence, and since -u may be repeated, people try.
-            given_in_order = self.make_parser(ctx).parse_args(list(args))[2]
-            skills = [p for p in given_in_order if p.name == "skill"]
-            if len(skills) > 1 and not ctx.resilient_parsing:
+            may_repeat = sum(bool(re.match(r"--skill|-\w*s", word)) for word in args) > 1
+            in_order = self.make_parser(ctx).parse_args(list(args))[2] if may_repeat else ()
+            if sum(p.name == "skill" for p in in_order) > 1 and not ctx.resilient_parsing:
                 raise UsageError("A Risk roll takes one skill. Keep one -s.")
             return super().parse_args(ctx, args)
         except typer.TyperException as error:

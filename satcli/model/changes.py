@@ -54,8 +54,10 @@ class ChangeShape(Shape[Change]):
     def read(self, value: object) -> Change:
         if not isinstance(value, dict):
             raise Mismatch
-        # A table or list among the values cannot be a cache's key.
-        return (_read if {dict, list} & {*map(type, value.values())} else _read_cached)(**value)
+        try:
+            return _read_cached(**value)
+        except TypeError:  # A table or list among the values cannot be a cache's key.
+            return _read(**value)
 
     def write(self, value: Change) -> dict[str, object]:
         shape = value.place.slot.shape
@@ -71,7 +73,7 @@ CHANGE = ChangeShape()
 
 
 def adding(place: Place[int], by: int) -> list[Change]:
-    return [_labelled(place)._replace(by=by)] if by else []
+    return [_added(place, by)] if by else []
 
 
 def replacing(before: Values, place: Place[T], new: T | None) -> Change:
@@ -124,6 +126,11 @@ def impossible(values: Values, touched: Iterable[AnyPlace]) -> list[AnyPlace]:
             except Mismatch:
                 found.append(place)
     return found
+
+
+@lru_cache(maxsize=4096)
+def _added(place: AnyPlace, by: int) -> Change:
+    return _labelled(place)._replace(by=by)
 
 
 def _labelled(place: AnyPlace) -> Change:

@@ -1,6 +1,6 @@
 """Reading the history from its end, which shows what is still in play."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Protocol
@@ -28,6 +28,12 @@ from .shapes import TEXT
 from .slots import COMMITMENT, SECRET, SESSION
 from .state import State
 
+_MOST_SOUGHT = 2_000
+
+
+Skim = tuple[str, str, str, str]
+"""A record's id, kind, who and session."""
+
 
 class History(Protocol):
     """Entries in file order, read no further than they are asked for."""
@@ -39,6 +45,48 @@ class History(Protocol):
     def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
         """At least the entries whose stored text has these words, in any letter case."""
         ...
+
+    def mentioning_any(self, words: Collection[str]) -> Iterator[Entry]: ...
+
+    def skimmed(self) -> list[Skim] | None:
+        """A few keys of every record, if all are laid out so that those can be told at a glance."""
+        ...
+
+    def without_undone(self) -> "History":
+        """Perhaps without some undos, and what they took back. That changes no other's fate."""
+        ...
+
+
+class Excerpt(list[Entry]):
+    """Some entries in memory, as a history."""
+
+    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
+        return iter(self)
+
+    def mentioning_any(self, words: Collection[str]) -> Iterator[Entry]:
+        return iter(self)
+
+    def skimmed(self) -> None:
+        return None
+
+    def without_undone(self) -> "Excerpt":
+        return self
+
+
+def bearing_on(state: State, history: History, words: Collection[str]) -> History:
+    """The entries with any of these words, and all that decide their fates and secrecy.
+
+    That spares parsing a long history to learn about its early records.
+    """
+    deciding = ["undo", "amends", "secret", "reveal", "commitment", "call"]
+    if state.format > 1 or state.has_secrets:
+        deciding += ["lore.", "setbacks.", "rename"]
+    found = Excerpt(history.mentioning_any([*words, *deciding]))
+    ids = {entry.id for entry in found}
+    named = {other for entry in found for other in (*entry.switches, *entry.names_records)} - ids
+    if len(named) > _MOST_SOUGHT:
+        return history
+    return bearing_on(state, history, [*words, *named]) if named - {*words} else found
 
 
 def newest_first(state: State, history: History, veil: Veil | None = None) -> Iterator[Entry]:

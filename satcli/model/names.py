@@ -10,7 +10,7 @@ from ..errors import SatError
 from .phrases import listing
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2**15)
 def fold(name: str) -> str:
     """The one spelling of a name, whatever its letter case, spacing or Unicode form."""
     if not name.isascii():

@@ -96,7 +96,9 @@ class Text(Shape[str]):
     wants, empty = "text", ""
 
     def read(self, value: object) -> str:
-        if not isinstance(value, str) and type(value) is not int:
+        if isinstance(value, str):
+            return value
+        if type(value) is not int:
             raise Mismatch
         return str(value)
 
@@ -111,7 +113,9 @@ class Key(Text):
     wants = "a name in quotes"
 
     def read(self, value: object) -> str:
-        return fold(value if type(value) is str else super().read(value))
+        text = value if type(value) is str else super().read(value)
+        # Ids are many, and would crowd the names out of what `fold` remembers.
+        return text.lower() if text.isascii() and text.isalnum() else fold(text)
 
 
 class OneOf(Key):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar, cast
 
 from ..rules.progression import invested_in, skill_from
@@ -42,7 +43,7 @@ class Slot(Generic[T]):
             SECTIONS.setdefault(self.section, {})[self.key] = self
 
     def of(self, who: str = "", name: str = "") -> "Place[T]":
-        return Place(self, who, name)
+        return _place(self, who, name)
 
 
 class Place(NamedTuple, Generic[T]):
@@ -79,6 +80,10 @@ class Place(NamedTuple, Generic[T]):
     def stored(self, value: T | None) -> T | None:
         """The value as `Values` holds it, or None if it is left out."""
         return value if value or self.has(NAMED) else None
+
+
+# Making a named tuple is slow enough to show in `verify`.
+_place = lru_cache(maxsize=4096)(Place)
 
 
 class Setback(NamedTuple):

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from ..errors import SatError, option
+from ..errors import option
 from ..rules.house import PUBLISHED, HouseRules
 from ..rules.progression import Skill, skill_from
 from ..rules.tables import Table, situation_table
@@ -14,7 +15,9 @@ from ..rules.tasks import Task
 from . import names, slots
 from .changes import Change, apply
 from .entries import replace
+from .index import Index
 from .phrases import listing, quoted
+from .prepared import Prepared
 from .shapes import TEXT
 from .slots import AnyPlace, Path, Place, Slot, Values
 
@@ -67,37 +70,6 @@ class Scene(NamedTuple):
         return bool(self.situation or self.obstacle or self.difficulty or self.risk)
 
 
-class Prepared(dict[str, T]):
-    """Tables, scenes or macros by key. Asking for one that is damaged raises its problems."""
-
-    def __init__(self, section: str, **things: T) -> None:
-        super().__init__(things)
-        self.section = section
-        self.labels: dict[str, str] = {}  # Their names as typed.
-        self.sources: dict[str, object] = {}  # Their values as the file has them.
-        self.damaged: dict[str, list[str]] = {}  # The key is empty where it could not be read.
-
-    def __missing__(self, key: str) -> T:
-        self.check(key)
-        raise KeyError(key)
-
-    def check(self, key: str) -> None:
-        if key in self.damaged:
-            raise SatError("\n".join(self.damaged[key]))
-
-    @property
-    def names(self) -> dict[str, str]:
-        """The label of each, sound or not."""
-        return {key: self.label(key) for key in (*self, *self.damaged) if key}
-
-    def label(self, key: str) -> str:
-        return self.labels.get(key, key)
-
-    def damage(self, key: str, problem: str) -> None:
-        self.pop(key, None)
-        self.damaged.setdefault(key, []).append(problem)
-
-
 class State(Struct, frozen=True, dict=True):
     """`values` is what records change. The rest is written by hand."""
 
@@ -113,13 +85,24 @@ class State(Struct, frozen=True, dict=True):
     may_abbreviate: Callable[[str], bool] = lambda word: True  # Whether a prefix will do.
     gm: bool = False  # Secrets may be put into words.
     filtered: bool = False  # Secrets have been taken out.
+    known: Index | None = None  # An index that may be of these values, to spare making it again.
 
     def after(self, changes: Iterable[Change]) -> "State":
         changes = list(changes)
         values = dict(self.values)
         apply(values, changes)
         labels = {c.place: c.label for c in changes if c.label and c.place not in self.values}
-        return replace(self, values=values, labels={**self.labels, **labels})
+        known = self.index.after(values, (change.place for change in changes))
+        return replace(
+            self,
+            values=values,
+            labels={**self.labels, **labels} if labels else self.labels,
+            known=known,
+        )
+
+    @cached_property
+    def index(self) -> Index:
+        return self.known if self.known and self.known.values is self.values else Index(self.values)
 
     def get(self, place: Place[T]) -> T:
         return place.value_in(self.values)
@@ -130,29 +113,33 @@ class State(Struct, frozen=True, dict=True):
 
     @property
     def damage(self) -> list[str]:
-        sections = self.prepared.values()
-        return [told for things in sections for own in things.damaged.values() for told in own]
+        return [told for things in self.prepared.values() for told in things.damaged]
 
     @property
     def scene(self) -> Scene:
         return Scene(*map(self.get, slots.section_of(slots.SITUATION)))
 
-    @cached_property
+    @property
     def characters(self) -> dict[str, str]:
         """Each character's name, by key."""
-        return {place.who: self.get(place) for place in self.values if place.slot is slots.NAME}
+        return self.index.characters
 
     @cached_property
     def public_characters(self) -> dict[str, str]:
-        return {w: name for w, name in self.characters.items() if not self.get(slots.SECRET.of(w))}
+        secret, everybody = self.index.secret_sheets, self.characters
+        return (
+            {who: name for who, name in everybody.items() if who not in secret}
+            if secret
+            else everybody
+        )
 
     @cached_property
     def lore_names(self) -> dict[str, str]:
         return self.labels_of("", slots.LORE)
 
-    @cached_property
+    @property
     def task_names(self) -> dict[str, str]:
-        return {p.name: self.get(p) for p in self.values if p.slot is slots.TASK_NAME}
+        return self.index.tasks
 
     def task(self, key: str) -> Task:
         places = slots.section_of(slots.TASK_NAME.of(name=key))
@@ -164,14 +151,16 @@ class State(Struct, frozen=True, dict=True):
     @cached_property
     def _secret_names(self) -> set[str]:
         lore = {k: v for k, v in self.lore_names.items() if self.get(slots.LORE.of(name=k)).secret}
-        sheets = {k: v for k, v in self.characters.items() if k not in self.public_characters}
+        sheets = {who: self.name_of(who) for who in self.index.secret_sheets}
         return {
             names.loose(name) for own in (lore, sheets) for pair in own.items() for name in pair
         }
 
     @property
     def has_secrets(self) -> bool:
-        return any(map(self.hides, self.values))
+        named = (place for own in self.index.named.values() for place in own)
+        tasks = (slots.TASK_NAME.of(name=key) for key in self.task_names)
+        return bool(self.index.secret_sheets) or any(map(self.hides, chain(named, tasks)))
 
     def hides(self, place: AnyPlace) -> bool:
         """Whether a value is secret, is part of a secret sheet or task, or is a tie to a secret."""
@@ -183,14 +172,6 @@ class State(Struct, frozen=True, dict=True):
         if place.slot in slots.TIES:
             return names.loose(place.name) in self._secret_names
         return bool(place.name) and slots.is_secret(self.values.get(place))
-
-    @cached_property
-    def _named_places(self) -> dict[str, list[AnyPlace]]:
-        by_owner: dict[str, list[AnyPlace]] = {}
-        for place in self.values:
-            if place.name:
-                by_owner.setdefault(place.who, []).append(place)
-        return by_owner
 
     def own_key_over(self, place: AnyPlace) -> Path | None:
         """The key of the user's own that stands where this value would."""
@@ -205,11 +186,11 @@ class State(Struct, frozen=True, dict=True):
 
     def held(self, who: str, slot: Slot[T]) -> dict[str, T]:
         """The values in one of a sheet's tables of names, such as its skills, by key."""
-        return {p.name: self.get(p) for p in self._named_places.get(who, ()) if p.slot is slot}
+        return {p.name: self.get(p) for p in self.index.named.get(who, ()) if p.slot is slot}
 
     def labels_of(self, who: str, *among: Slot[Any]) -> dict[str, str]:
         """Like `held`, but with their names as typed."""
-        return {p.name: self.label(p) for p in self._named_places.get(who, ()) if p.slot in among}
+        return {p.name: self.label(p) for p in self.index.named.get(who, ()) if p.slot in among}
 
     def sheet(self, who: str) -> Sheet:
         parts: dict[str, Any] = {
@@ -230,10 +211,14 @@ class State(Struct, frozen=True, dict=True):
 
     def roster(self) -> list[Sheet]:
         """The players' characters who have not retired, whether or not they can play tonight."""
-        return [sheet for sheet in self.sheets() if not (sheet.npc or sheet.retired)]
+        return [self.sheet(who) for who in self.characters if self.is_on_roster(who)]
+
+    def is_on_roster(self, who: str) -> bool:
+        out = (slot.of(who) in self.values for slot in (slots.NPC, slots.RETIRED))
+        return who in self.characters and not any(out)
 
     def party(self) -> list[Sheet]:
-        return [sheet for sheet in self.sheets() if sheet.is_in_party]
+        return [sheet for sheet in self.roster() if sheet.is_in_party]
 
     def match(
         self,
@@ -255,10 +240,12 @@ class State(Struct, frozen=True, dict=True):
         return names.match(word, known, missing, remedy, prefixes=self.may_abbreviate(word))
 
     def character(self, word: str) -> Sheet:
+        if isinstance(word, str) and word in self.characters:
+            return self.sheet(word)
         public = self.public_characters
         others = f"There is {listing(public.values())}. " if 0 < len(public) < 9 else ""
         remedy = f"{others}To add one: sat char add {quoted(str(word))}"
-        secret = self.characters.keys() - public.keys()
+        secret = self.index.secret_sheets
         return self.sheet(self.match(word, self.characters, "No character named", remedy, secret))
 
     def key_on_sheet(self, who: str, word: str, lacks: str, remedy: str, *among: Slot[Any]) -> str:
@@ -269,12 +256,12 @@ class State(Struct, frozen=True, dict=True):
         return self.match(word, known, missing, remedy.strip(), known.keys() - public.keys())
 
     def public_labels(self, who: str, *among: Slot[Any]) -> dict[str, str]:
-        places = (place for place in self._named_places.get(who, ()) if place.slot in among)
+        places = (place for place in self.index.named.get(who, ()) if place.slot in among)
         return {place.name: self.label(place) for place in places if not self.hides(place)}
 
     def key_in(self, things: Prepared[T], word: str) -> str:
         known = things.names
         others = f"There is {listing(known.values())}. " if 0 < len(known) < 13 else ""
         remedy = f"{others}To add one: sat {things.section[:-1]} add {quoted(str(word))} ..."
-        remedy = "\n".join(things.damaged.get("", ())) or remedy
+        remedy = "\n".join(things.problems("")) or remedy
         return self.match(word, known, f"No {things.section[:-1]} named", remedy)

@@ -98,6 +98,8 @@ class ContestGame(Game[C]):
 
     def effects(self, before: Values) -> list[Change]:
         roll = self.roll
+        if not (roll.spent or roll.helpers):
+            return []
         changes = adding(REWARD_DICE.of(roll.who), -roll.spent)
         for helper in roll.helpers:
             changes += adding(REWARD_DICE.of(helper.who), -1)

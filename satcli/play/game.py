@@ -8,8 +8,8 @@ from typing import ClassVar, Generic, TypeVar
 from ..errors import SatError, UsageError, option
 from ..model import Change, Entry, Roll, RollRequest, State, replace
 from ..model.options import RequestOptions, declared
+from ..model.prepared import Prepared
 from ..model.slots import AnyPlace, Values
-from ..model.state import Prepared
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
 from ..rules.tables import Table

@@ -102,8 +102,8 @@ def crowd(
 
 def _numbered(state: State, name: str) -> str:
     """The name with the first number after it that is free."""
-    name, taken = checked_name("The name", name), {*map(fold, state.characters.values())}
-    return next(own for n in count(1) if fold(own := f"{name} {n}") not in taken)
+    name, taken = checked_name("The name", name), state.index.called
+    return next(own for n in count(1) if not taken.get(fold(own := f"{name} {n}")))
 
 
 def _is_dice(value: object) -> bool:

@@ -21,6 +21,7 @@ from .contest import ContestGame, Shortfall
 from .game import given_or
 
 P = TypeVar("P", bound=PoolRoll)
+_NO_CHOICES = Choices()
 
 
 class PoolGame(ContestGame[P]):
@@ -104,21 +105,17 @@ class PoolGame(ContestGame[P]):
 
     def play_pool(self, faces: Faces, ask: rule.Chooser | None) -> rule.RiskResult:
         """Throw the roller's dice, and fill in how they fell."""
-        picks: dict[str, list[tuple[int, ...]]] = {step: [] for step in Choices._fields}
-
-        def choose(question: rule.Question) -> Sequence[int]:
-            places = ask(question) if ask else self._recorded_pick(question)
-            picks[question.step].append(tuple(sorted(place + 1 for place in places)))
-            return places
-
-        if self.roll.final:
+        roll, choices = self.roll, _NO_CHOICES
+        if roll.final:
             result = rule.count_final(self.terms, faces)
+        elif ask or any(roll.choices):
+            result, choices = self._play_by_hand(faces, ask or self._recorded_pick)
         else:
-            by_hand = ask or any(self.roll.choices)
-            result = rule.play_risk(self.terms, faces, choose if by_hand else rule.automatic)
-        self.steps, choices = result.steps, Choices(*map(tuple, picks.values()))
-        roll = replace(self.roll, choices=choices, dice=tuple(result.dice))
-        self.roll = replace(roll, successes=result.successes)
+            result = rule.play_risk(self.terms, faces)
+        self.steps = result.steps
+        self.roll = replace(
+            roll, choices=choices, dice=tuple(result.dice), successes=result.successes
+        )
         return result
 
     def conclude(self, state: State) -> list[Change]:
@@ -133,16 +130,18 @@ class PoolGame(ContestGame[P]):
     def effects(self, before: Values) -> list[Change]:
         roll, who = self.roll, self.roll.who
         changes = super().effects(before)
-        changes += [c for name in roll.favours for c in adding(FAVOURS.of(who, name), -1)]
-        allies = (ally for ally in roll.carried if ally != who)
-        changes += [Change(EXCESS.of(ally), old=roll.carried[ally]) for ally in allies]
+        for name in roll.favours:
+            changes += adding(FAVOURS.of(who, name), -1)
+        for ally, excess in roll.carried.items():
+            changes += [] if ally == who else [Change(EXCESS.of(ally), old=excess)]
         if not who:
             return changes
-        old, new = roll.carried.get(who) or before.get(EXCESS.of(who)), roll.excess or None
+        place = EXCESS.of(who)
+        old, new = roll.carried.get(who) or before.get(place), roll.excess or None
         # Listed even when the number stays the same: it is this roll's excess now.
-        decided = new or who in roll.carried or EXCESS.of(who) in self.replaces()
+        decided = new or who in roll.carried or place in self.replaces()
         if (old or new) and decided and not roll.excess_lapsed:
-            changes.append(Change(EXCESS.of(who), old=old, new=new))
+            changes.append(Change(place, None, old, new))
         kept_in = SKILLS.of(who, roll.learn) if roll.learn else UNSPENT.of(who)
         return changes + adding(kept_in, roll.points)
 
@@ -186,6 +185,17 @@ class PoolGame(ContestGame[P]):
             if is_touched or (isinstance(entry, RiskEntry) and entry.who == who):
                 return entry
         return None
+
+    def _play_by_hand(self, faces: Faces, ask: rule.Chooser) -> tuple[rule.RiskResult, Choices]:
+        picks: dict[str, list[tuple[int, ...]]] = {step: [] for step in Choices._fields}
+
+        def choose(question: rule.Question) -> Sequence[int]:
+            places = ask(question)
+            picks[question.step].append(tuple(sorted(place + 1 for place in places)))
+            return places
+
+        result = rule.play_risk(self.terms, faces, choose)
+        return result, Choices(*map(tuple, picks.values()))
 
     def _carried(self, state: State, request: RollRequest) -> dict[str, int]:
         own = self.roll.who

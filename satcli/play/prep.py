@@ -9,9 +9,9 @@ from ..model import Entry, State, fold, listing, names, quoted
 from ..model.entries import Edit, PrepEntry, UndoEntry
 from ..model.history import Lookback, blocked
 from ..model.options import SceneOptions, Several
+from ..model.prepared import Prepared
 from ..model.request import as_list
 from ..model.shapes import TEXT, checked_name
-from ..model.state import Prepared
 from ..rules.notation import is_notation
 from ..rules.obstacle import DIFFICULTIES
 from . import scenes

@@ -42,16 +42,16 @@ def game_of(roll: Roll, later: Sequence[Entry] = ()) -> AnyGame:
     match roll:
         case RiskEntry():
             return RiskGame(roll, later)
-        case OpenEntry():
-            return OpenGame(roll, later)
-        case VersusEntry():
-            return VersusGame(roll, later)
         case ObstacleEntry():
             return ObstacleGame(roll, later)
         case DiceEntry():
             return DiceGame(roll, later)
         case TableEntry():
             return TableGame(roll, later)
+        case OpenEntry():
+            return OpenGame(roll, later)
+        case VersusEntry():
+            return VersusGame(roll, later)
         case NpcEntry():
             return NpcGame(roll, later)
     assert_never(roll)

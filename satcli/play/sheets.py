@@ -145,13 +145,13 @@ def free_name(state: State, name: str, owner: str = "", npc: bool = False) -> st
     # Format 1 accepts a character who has the name of a key under the user's own [lore].
     if (npc or state.format > 1) and names.find(name, state.lore_names):
         raise SatError(f'The name "{name}" is taken. Choose another.')
-    for who, other in state.characters.items():
-        if who != owner and fold(name) in (who, fold(other)):
+    for who in (fold(name), *state.index.called.get(fold(name), ())):
+        if who != owner and who in state.characters:
             if who not in state.public_characters:
                 raise SatError(f'The name "{name}" is taken. Choose another.')
             raise SatError(
-                f'"{name}" already names {other}. Choose another name, or change the sheet with: '
-                f"sat char set {quoted(who)}"
+                f'"{name}" already names {state.name_of(who)}. Choose another name, or change the '
+                f"sheet with: sat char set {quoted(who)}"
             )
     return name
 

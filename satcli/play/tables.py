@@ -8,7 +8,7 @@ from ..errors import SatError
 from ..model import RollRequest, State, fold
 from ..model.entries import Hit, TableEntry, replace
 from ..model.options import RepeatOptions, TableOptions, declared
-from ..model.state import Prepared
+from ..model.prepared import Prepared
 from ..rules.notation import parse_stored
 from ..rules.plain import PlainResult, play_notation
 from ..rules.risk import Chooser

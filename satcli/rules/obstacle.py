@@ -69,10 +69,11 @@ class ObstacleResult(NamedTuple):
 
 def play_obstacle(roll: ObstacleRoll, faces: Faces, d8: int | None = None) -> ObstacleResult:
     """Play the roll. `d8` is a real die for the situation, used only on a loss."""
-    check_pool(roll.pool)
-    dice = [faces.throw(6, f"the pool of {roll.pool}") for _ in range(roll.pool)]
+    check_pool(pool := roll.pool)
+    purpose = f"the pool of {pool}"
+    dice = [faces.throw(6, purpose) for _ in range(pool)]
     faces.let_seed_finish()
-    successes = sum(face >= roll.needed for face in dice)
+    successes = sum(map(dice.count, range(roll.needed, 7)))
     if successes:
         return ObstacleResult(dice, successes, True, roll.reward_dice > 0 and successes >= 2, None)
     situation = faces.place(d8) if d8 else faces.throw(8, "the Changing Situation Table")

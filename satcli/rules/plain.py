@@ -1,5 +1,6 @@
 """Rolling plain dice."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import UsageError
@@ -43,6 +44,9 @@ def play_notation(notation: Notation, faces: Faces) -> PlainResult:
     return PlainResult(roller.thrown, [value for one in roller.thrown for value in one.kept], total)
 
 
+_written = lru_cache(maxsize=256)(Dice.__str__)
+
+
 class _Roller:
     def __init__(self, faces: Faces, spare: int) -> None:
         self.thrown: list[Thrown] = []
@@ -60,7 +64,7 @@ class _Roller:
         return total
 
     def _play(self, term: Dice) -> list[Die]:
-        purpose = str(term)
+        purpose = _written(term)
 
         def throw() -> int:
             return term.value(self._faces.throw(term.sides, purpose))

@@ -108,7 +108,7 @@ def check_pick(question: Question, places: Sequence[int]) -> None:
 
 def _count(roll: RiskRoll, steps: list[Step]) -> RiskResult:
     dice = list(steps[-1].dice)
-    successes = sum(face >= SUCCESS for face in dice)
+    successes = sum(map(dice.count, range(SUCCESS, 7)))
     margin = successes - roll.risk
     return RiskResult(steps, dice, successes, margin >= 0, max(margin, 0), max(-margin, 0))
 
@@ -129,8 +129,8 @@ class _Pool:
     def attribute_rounds(self, rounds: int) -> None:
         for number in range(1, rounds + 1):
             allowed = self._places(above=LOST_CAUSE)
-            failures = tuple(place for place in allowed if self._dice[place] < SUCCESS)
-            places = self._ask(Question("attribute", number, rounds, allowed, failures, self.steps))
+            failures = [place for place in allowed if self._dice[place] < SUCCESS]
+            places = self._ask("attribute", number, rounds, allowed, failures)
             self._reroll("attribute", places, f"attribute round {number}")
 
     def disadvantages(self, count: int, rules: HouseRules) -> None:
@@ -152,26 +152,29 @@ class _Pool:
         for number in range(1, level + 1):
             allowed = self._places(above=0 if takes_lost_causes else LOST_CAUSE)
             failures = [place for place in allowed if self._dice[place] < SUCCESS]
-            lowest = (min(failures, key=self._dice.__getitem__),) if failures else ()
-            places = self._ask(Question("skill", number, level, allowed, lowest, self.steps))
+            lowest = [min(failures, key=self._dice.__getitem__)] if failures else []
+            places = self._ask("skill", number, level, allowed, lowest)
             if places or number == 1:
                 self._reroll("skill", places, f"skill re-roll {number}")
             if not places:
                 break
 
-    def _places(self, above: int) -> tuple[int, ...]:
-        return tuple(place for place, face in enumerate(self._dice) if face > above)
+    def _places(self, above: int) -> list[int]:
+        return [place for place, face in enumerate(self._dice) if face > above]
 
-    def _ask(self, question: Question) -> list[int]:
-        if not question.allowed:
-            return []
+    def _ask(
+        self, step: str, number: int, total: int, allowed: list[int], usual: list[int]
+    ) -> list[int]:
+        if self._choose is automatic or not allowed:
+            return usual
+        question = Question(step, number, total, tuple(allowed), tuple(usual), self.steps)
         places = self._choose(question)
         if places is not question.automatic:
             check_pick(question, places)
         return sorted(places)
 
     def _reroll(self, step: str, places: list[int], purpose: str) -> None:
-        replaced = tuple(self._dice[place] for place in places)
+        replaced = tuple(map(self._dice.__getitem__, places))
         for place in places:
             self._dice[place] = self._faces.throw(6, f"{purpose}, re-rolling a {self._dice[place]}")
         self.steps.append(Step(step, tuple(self._dice), tuple(places), replaced))

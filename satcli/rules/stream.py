@@ -22,7 +22,9 @@ class Faces:
         self._real_only = bool(real)
 
     def throw(self, sides: int, purpose: str) -> int:
-        if self.real_used < len(self._real):
+        if not self._real:
+            face = draw(self._seed, len(self.drawn), sides)
+        elif self.real_used < len(self._real):
             face = self._real[self.real_used]
             self.real_used += 1
             if face == 0 and sides in (10, 100):  # These dice print their highest face as 0 or 00.

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from itertools import chain
 from os import urandom
 from pathlib import Path
 from threading import RLock
@@ -19,6 +18,7 @@ from ..model.shapes import COUNT, RANK
 from ..model.slots import PRICED, SESSION
 from ..model.wording import capitalised, what_is
 from . import disk
+from .draft import Draft
 from .git.clone import Settings, settings
 from .git.unfinished import unfinished_merge
 from .snapshot import Snapshot, load
@@ -79,26 +79,6 @@ def _applied(state: State, entry: Entry) -> State:
     return after if format == after.format else replace(after, format=format)
 
 
-class _Draft:
-    """The file as read, with the records that are not saved yet. It is a `History` of both."""
-
-    def __init__(self, snapshot: Snapshot, batch: str) -> None:
-        self.snapshot = snapshot
-        self.batch = batch
-        self.author = ""
-        self.state = snapshot.state
-        self.entries: list[Entry] = []
-
-    def __iter__(self) -> Iterator[Entry]:
-        return chain(self.snapshot.history, self.entries)
-
-    def __reversed__(self) -> Iterator[Entry]:
-        return chain(reversed(self.entries), reversed(self.snapshot.history))
-
-    def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
-        return chain(self.snapshot.history.mentioning(word, *and_one_of), self.entries)
-
-
 class Journal:
     """A campaign file. With `template`, it need not exist until something is recorded."""
 
@@ -114,7 +94,7 @@ class Journal:
         self.has_recorded = False
         self._warned: set[str] = set()
         self._snapshot: Snapshot | None = None
-        self._draft: _Draft | None = None
+        self._draft: Draft | None = None
         self._threads = RLock()
 
     @property
@@ -138,7 +118,7 @@ class Journal:
 
     def read(self) -> tuple[State, History]:
         with self._threads:
-            draft = self._draft or _Draft(self._load(), "")
+            draft = self._draft or Draft(self._load(), "")
             return replace(draft.state, may_abbreviate=self.may_abbreviate), draft
 
     def read_other(self, path: Path) -> tuple[State, History]:
@@ -189,7 +169,7 @@ class Journal:
                 disk.replace(self.path, [data], snapshot.data)
         return moved
 
-    def _add(self, draft: _Draft, action: Action) -> Entry:
+    def _add(self, draft: Draft, action: Action) -> Entry:
         entry = stamped(action(*self.read()), draft.state, draft.batch, draft.author)
         self.latest = draft.state = _applied(draft.state, entry)
         # What is done in secret stays secret, even once its NPC or lore has been revealed.
@@ -199,7 +179,7 @@ class Journal:
         return entry
 
     @contextmanager
-    def _writing(self, batch: str) -> Iterator[_Draft]:
+    def _writing(self, batch: str) -> Iterator[Draft]:
         self.check_writable()
         with disk.locked(self.path, self.on_wait), self._drafting(batch) as draft:
             yield draft
@@ -214,8 +194,8 @@ class Journal:
                     self.warn(notice)
 
     @contextmanager
-    def _drafting(self, batch: str) -> Iterator[_Draft]:
-        self._draft = _Draft(self._load(), batch)
+    def _drafting(self, batch: str) -> Iterator[Draft]:
+        self._draft = Draft(self._load(), batch)
         self._draft.author = self.clone.author
         try:
             yield self._draft

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import SatError
-from ..model import Entry, State
+from ..model import Entry, State, fold
 from ..model.record import as_stored
 from ..model.slots import place_at
 from .toml.damage import home_of, home_of_line
@@ -16,6 +16,8 @@ from .toml.problems import MOST_PROBLEMS, BadFile, Problem, decoded, located, pa
 from .toml.reader import Reader
 from .toml.statements import Keys, lines_of
 from .toml.top import FORMAT, newer_format, read_top
+
+_BY_NAME = ("characters", "tasks", "lore", "tables", "scenes")
 
 
 class Snapshot(NamedTuple):
@@ -46,12 +48,32 @@ class Snapshot(NamedTuple):
             from .toml.prep import rewrite_prep
 
             rewrite_prep(editor, self.reader.nodes, self.state, state)
-        check_top(self.document.name, editor.text, state, with_prep=not same_prep)
+        edited = {_topic(path) for path in editor.edited_paths()}
+        edited.update(
+            place.path[:2] for place, _ in state.values.items() ^ self.state.values.items()
+        )
+
+        def is_untouched(path: Keys) -> bool:
+            return _topic(path) not in edited and len(path) > 1 and fold(path[0]) in _BY_NAME
+
+        if same_prep:
+            check_top(self.document.name, editor.text_without(is_untouched), state, is_untouched)
+        else:
+            check_top(self.document.name, editor.text, state, with_prep=True)
         return editor.text
 
 
-def load(name: str, data: bytes, warn: Callable[[str], None], valid_toml: bool = False) -> Snapshot:
-    """Unless it must be `valid_toml`, even a slip of syntax in a table damages only that table."""
+def load(
+    name: str,
+    data: bytes,
+    warn: Callable[[str], None],
+    valid_toml: bool = False,
+    whole: bool = False,
+) -> Snapshot:
+    """Unless it must be `valid_toml`, even a slip of syntax in a table damages only that table.
+
+    Tables are read when they are needed, unless it is to be read `whole`.
+    """
     text, encoding = decoded(name, data)
     document = split(name, data if encoding == "utf-8" else text.encode())
     top, problems = salvage(document.top)
@@ -61,13 +83,19 @@ def load(name: str, data: bytes, warn: Callable[[str], None], valid_toml: bool =
             f"format {FORMAT}. Upgrade satcli to open it."
         )
         raise BadFile(name, _in_file(document, [((key,), message)]))
-    reader = Reader()
-    state = read_top(top, reader)
+
+    def locate(faults: list[tuple[Keys, str]]) -> list[str]:
+        return [located(name, problem) for problem in sorted(_in_file(as_read, faults))]
+
+    reader, as_read = Reader(), document
+    state = read_top(top, reader, None if whole or problems else locate)
     inline = _inline_records(reader, document)
     history = StoredHistory(document, warn)
     damage = _damage(document, problems, reader) if problems or reader.problems else []
     spreading = any(not home for home, _ in damage) or (valid_toml and problems)
     if spreading or not history.looks_sound():
+        if not whole:
+            return load(name, data, warn, valid_toml, whole=True)  # To list every problem.
         problems = [problem for _, problem in damage] + _in_file(document, reader.warnings)
         raise BadFile(name, problems + history.problems())
     for (section, key), problem in sorted(damage, key=lambda pair: pair[1]):
@@ -93,24 +121,46 @@ def record_text(entry: Entry) -> str:
     return text
 
 
-def check_top(name: str, top: str, meant: State, with_prep: bool = False) -> None:
-    """Before a file is replaced: the edited top must say exactly what was meant."""
+def check_top(
+    name: str,
+    top: str,
+    meant: State,
+    left_out: Callable[[Keys], bool] | None = None,
+    with_prep: bool = False,
+) -> None:
+    """Before a file is replaced: the edited top must say exactly what was meant.
+
+    The sheets, tables and so on that no edit touched may be `left_out` of it.
+    """
+
+    def compared(state: State) -> tuple[object, ...]:
+        values = {p: v for p, v in state.values.items() if not (left_out and left_out(p.path))}
+        own = {
+            p: v
+            for p, v in state.unknown.items()
+            if not (left_out and left_out(p)) and _has_home(p, state)
+        }
+        # As text, since `nan` is not equal to itself.
+        return values, sorted(map(repr, own.items()))
+
     data, problems = salvage(top)
     reader = Reader()
-    state = read_top(data, reader)
-    kept = {path: value for path, value in meant.unknown.items() if _has_home(path, meant)}
-    # Compared as text, since `nan` is not equal to itself.
-    same_rest = sorted(map(repr, state.unknown.items())) == sorted(map(repr, kept.items()))
+    state = read_top(data, reader, lambda faults: [])
+    same = compared(state) == compared(meant)
     for section, things in meant.prepared.items() if with_prep else ():
-        same_rest &= things.sources == state.prepared[section].sources
+        same &= things.sources == state.prepared[section].sources
     serious = [message for line, message in problems if not home_of_line(top, line)]
     serious += [message for keys, message in reader.problems if not home_of(keys)]
-    if serious or state.values != meant.values or not same_rest:
+    if serious or not same:
         reason = f" ({serious[0]})" if serious else ""
         raise SatError(
             f"The top of {name} cannot be updated safely as it is written{reason}, so nothing "
             "was recorded. Write that sheet as plain key = value lines under its own header."
         )
+
+
+def _topic(path: Keys) -> Keys:
+    return tuple(map(fold, path[:2]))
 
 
 def _has_home(path: Keys, state: State) -> bool:

@@ -87,7 +87,7 @@ def _obstacles(state: State) -> dict[str, list[str]]:
     penalty = "takes a die that came from ranks"
     penalty = "raises the difficulty, up to 6" if rules.penalty == "difficulty" else penalty
     spent = "go back into the bowl" if rules.spent_dice == "bowl" else "leave play"
-    situations = state.tables.get("situation") or State().tables["situation"]
+    situations = (state if "situation" in state.tables else State()).tables["situation"]
     return {
         "obstacle": [
             "Obstacle roll: sat WHO hard TRAIT",

@@ -102,8 +102,8 @@ def status(state: State, calls: Sequence[Object]) -> Object:
     }
 
 
-def session(of: Session, total: "Tally | None", now: str) -> Object:
-    return {**of._asdict(), "open": of.id == now, "rolls": total.rolls if total else 0}
+def session(of: Session, rolls: int, now: str) -> Object:
+    return {**of._asdict(), "open": of.id == now, "rolls": rolls}
 
 
 def dice_chances(notation: str, totals: Mapping[int, Fraction], mean: Fraction, cut: int) -> Object:

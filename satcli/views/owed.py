@@ -1,9 +1,12 @@
 """What the table still has to do, each with the command that does it."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ..model import Scene, Sheet, State, counted, quoted
 from ..model.slots import LOST, NEEDS, OWES_ROLL, SETBACKS_OWED, UNSPENT, AnyPlace
+
+_SLOTS = (LOST.slot, NEEDS.slot, OWES_ROLL, SETBACKS_OWED, UNSPENT)
 
 
 class Debt(NamedTuple):
@@ -13,9 +16,15 @@ class Debt(NamedTuple):
     command: str
 
 
-def owed(state: State) -> list[Debt]:
+def owed(state: State, among: Collection[AnyPlace] | None = None) -> list[Debt]:
+    """All of it, or only what comes of the values at these places."""
+    if among is not None and not any(place.slot in _SLOTS for place in among):
+        return []
     scene = state.scene
-    return scene_debts(scene) + [debt for sheet in state.roster() for debt in debts(sheet, scene)]
+    whose = state.characters if among is None else dict.fromkeys(place.who for place in among)
+    sheets = map(state.sheet, filter(state.is_on_roster, whose))
+    found = scene_debts(scene) + [debt for sheet in sheets for debt in debts(sheet, scene)]
+    return found if among is None else [debt for debt in found if debt.place in among]
 
 
 def scene_debts(scene: Scene) -> list[Debt]:

@@ -41,10 +41,10 @@ def end(call: Call, gm: Gm = False) -> None:
 def list_sessions(call: Call, gm: Gm = False) -> None:
     """List the sessions."""
     campaign, now = call.campaign(or_personal=True), call.state().get(SESSION)
-    known, totals = campaign.sessions(gm=gm), campaign.stats(by="session", gm=gm)
+    known, totals = campaign.sessions(gm=gm), campaign.rolls_by_session(gm)
     call.show(
         lambda: log.session_lines(known, totals, now),
-        lambda: (objects.session(one, totals.sessions.get(one.number), now) for one in known),
+        lambda: (objects.session(one, totals.get(one.id, 0), now) for one in known),
     )
 
 

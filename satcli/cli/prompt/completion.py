@@ -53,7 +53,7 @@ class CampaignCompleter(Completer):
         state = self._state()
         if not words:
             playing = (sheet.key for sheet in state.sheets() if not sheet.retired)
-            own = [*playing, *state.macros, *state.tables, "quit"]
+            own = [*playing, *state.macros, *state.tables.names, "quit"]
             return _fitting(own, begun) + self._as_in_a_shell(words, begun)
         if words[0] == "r":
             words = ["roll", *words[1:]]

@@ -46,7 +46,9 @@ class _Version(NamedTuple):
 def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outcome:
     """`prefer` is `ours` or `theirs`: the side that wins any conflict."""
     snapshots = [
-        load(f"{name} ({side})", data, lambda warning: None, valid_toml=side != SIDES[0])
+        load(
+            f"{name} ({side})", data, lambda warning: None, valid_toml=side != SIDES[0], whole=True
+        )
         for side, data in zip(SIDES, versions, strict=True)
     ]
     parsed: dict[str, Block] = {}

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import tomlkit
-
 from ...audit.three_way import Clash, same, three_way
 from ...model import State, replace
 from ...model.shapes import shown
 from ...model.slots import SECTIONS, SHEETS, Path, place_at
 from ..snapshot import Snapshot
-from ..toml.editor import Editor
+from ..toml.editor import Editor, Verbatim
 from ..toml.problems import parse, salvage
 from ..toml.reader import Reader
 from ..toml.rewrite import rewrite, spelled
@@ -132,7 +130,7 @@ def _as_written(leaf: _Leaf, source: Editor) -> object:
     """A value in the layout that its side gave it."""
     text = source.written(leaf.keys)
     if text and same(parse(f"value = {text}")["value"], leaf.value):
-        return tomlkit.value(text)
+        return Verbatim(text)
     return leaf.value
 
 

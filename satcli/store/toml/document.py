@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...rules.limits import NESTING
 from .problems import CONFLICT_MARKS, TOO_DEEP, BadFile, Problem
-from .statements import Statement, line_at, statements
+from .statements import Statement, landmarks, line_at, statements
 
 NEXT_RECORD = b"\n[[history]]"
 GAP = f"[[history]] # {os.urandom(8).hex()}\n"
@@ -19,6 +19,7 @@ _ODD_LINE = re.compile(rb"\n[\[<=>| \t](?:(?<![ \t])(?!\[history\]\]\r?\n)|(?<=[
 _ODD_QUOTES = (b'"""', b"'''", "= “".encode())
 
 
+Scan = Callable[[str, int], Iterator[Statement]]
 Part = bytes | memoryview
 
 
@@ -86,7 +87,9 @@ def split(name: str, data: bytes) -> Document:
     runs: list[list[Piece]] = []
     at = 0
     while at < len(text):
-        end = next((s.start for s in _checked(name, text, at) if _opens_record(s)), len(text))
+        end = next(
+            (s.start for s in _checked(name, text, at, landmarks) if _opens_record(s)), len(text)
+        )
         top.append(data[at:end].decode())
         if end == len(text):
             break
@@ -164,9 +167,9 @@ def _opens_record(statement: Statement) -> bool:
     return statement.kind == "array" and [key.lower() for key in statement.keys] == ["history"]
 
 
-def _checked(name: str, text: str, start: int) -> Iterator[Statement]:
+def _checked(name: str, text: str, start: int, scan: Scan = statements) -> Iterator[Statement]:
     """The statements from here on, stopping at what makes the rest unreadable."""
-    for statement in statements(text, start):
+    for statement in scan(text, start):
         if statement.depth > NESTING:
             raise BadFile(name, [Problem(line_at(text, statement.start), TOO_DEEP)])
         source = text[statement.start : statement.end]

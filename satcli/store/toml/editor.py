@@ -1,19 +1,23 @@
 """Setting and removing keys in TOML text. tomlkit gets only the section that changes."""
 
 import re
-from collections.abc import Mapping
+from bisect import insort
+from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
-import tomlkit
-from tomlkit.items import Item
-
-from .literals import array_of_tables, block, dotted, section_text, spread
+from .literals import array_of_tables, block, dotted, literal, section_text, spread
 from .problems import parse
-from .statements import Keys, Statement, statements
+from .statements import Keys, Statement, landmarks, statements
 
 _BLANK_LAST_LINE = re.compile(r"(?<=\n)\r?\n\Z")
+
+
+class Verbatim(NamedTuple):
+    """A value as TOML text."""
+
+    text: str
 
 
 class _Section:
@@ -21,6 +25,7 @@ class _Section:
 
     def __init__(self, path: Keys, text: str) -> None:
         self.path, self.text = path, text
+        self.first_text = text
 
     def pair_holding(self, path: Keys) -> Statement | None:
         """The pair whose value is at the path, or has it inside."""
@@ -52,7 +57,7 @@ class Editor:
         text += "" if text.endswith("\n") or not text else newline
         starts: list[tuple[Keys, int]] = [((), 0)]
         touching = None
-        for statement in statements(text):
+        for statement in landmarks(text):
             if statement.is_header:
                 starts.append((statement.path, touching or statement.start))
             # The first line may hold a `#:schema` directive, which has to stay first.
@@ -60,10 +65,23 @@ class Editor:
             touching = (touching or statement.start) if is_comment else None
         ends = [*(start for _, start in starts[1:]), len(text)]
         self._sections = [_Section(p, text[a:b]) for (p, a), b in zip(starts, ends, strict=True)]
+        # Each section in order, under its own path and under every start of that.
+        self._at: dict[Keys, list[_Section]] = {}
+        self._below: dict[Keys, list[_Section]] = {}
+        for section in self._sections:
+            for listed in self._lists_of(section):
+                listed.append(section)
 
     @property
     def text(self) -> str:
         return "".join(section.text for section in self._sections)
+
+    def text_without(self, is_left_out: Callable[[Keys], bool]) -> str:
+        return "".join(s.text for s in self._sections if not is_left_out(s.path))
+
+    def edited_paths(self) -> list[Keys]:
+        """Those of the sections that are new, or that say something else now."""
+        return [s.path for s in self._sections if s.text.rstrip() != s.first_text.rstrip()]
 
     def written(self, path: Keys) -> str:
         """The value of the pair that is at the path, or has it inside, as it was typed."""
@@ -74,13 +92,13 @@ class Editor:
         self.update({path: value})
 
     def update(self, values: Mapping[Keys, object]) -> None:
-        """Set values, with one edit for each section. A tomlkit item keeps its layout."""
+        """Set values, with one edit for each section. `Verbatim` keeps its layout."""
         for path in values:
             if not self.written(path):
                 self.remove(path)
         edits: dict[_Section, dict[Keys, object]] = {}
         for path, value in values.items():
-            tables = not isinstance(value, Item) and array_of_tables(value)
+            tables = array_of_tables(value)
             if tables and not self.written(path):
                 self._add_section(path, "\n".join(block(path, table) for table in tables))
             else:
@@ -90,13 +108,6 @@ class Editor:
 
     def add_table(self, path: Keys, table: Mapping[str, object]) -> None:
         """A new table, under a header of its own unless it has to go inside an inline one."""
-        if self.written(path):
-            self.set(path, table)
-        else:
-            self._put(self._add_section(path), {(*path, key): v for key, v in table.items()})
-
-    def add_plain_table(self, path: Keys, table: Mapping[str, object]) -> None:
-        """The same without tomlkit, which takes too long over hundreds of rows."""
         if self.written(path):
             self.set(path, table)
         else:
@@ -121,7 +132,8 @@ class Editor:
             if not section.text.startswith("#"):
                 previous.text = _BLANK_LAST_LINE.sub("", previous.text)
             previous.text += section.text
-            self._sections.remove(section)
+            for listed in (self._sections, *self._lists_of(section)):
+                listed.remove(section)
 
     def remove_if_empty(self, path: Keys) -> None:
         within = self._within(path)
@@ -141,14 +153,23 @@ class Editor:
 
     def _above(self, path: Keys) -> list[_Section]:
         """The sections that could have a pair for the path, the nearest first."""
-        found = [s for s in self._sections if s.path == path[: len(s.path)] and s.path != path]
-        return sorted(found, key=lambda section: -len(section.path))
+        return [s for n in reversed(range(len(path))) for s in self._at.get(path[:n], ())]
 
     def _within(self, path: Keys) -> list[_Section]:
-        return [section for section in self._sections if section.path[: len(path)] == path]
+        return list(self._below.get(path, ()))
+
+    def _lists_of(self, section: _Section) -> list[list[_Section]]:
+        starts = (section.path[:n] for n in range(1, len(section.path) + 1))
+        return [
+            self._at.setdefault(section.path, []),
+            *(self._below.setdefault(p, []) for p in starts),
+        ]
 
     def _put(self, section: _Section, values: Mapping[Keys, object]) -> None:
         """Set values, or with None remove them."""
+        values = {path: v for path, v in values.items() if not self._put_number(section, path, v)}
+        if not values:
+            return
         text, body = section.text, _outline(section.text).body
         own = {path[len(section.path) :]: value for path, value in values.items()}
         edited = _edited(text[body], own)
@@ -164,10 +185,27 @@ class Editor:
                 edited = _edited(respelled, own)
         section.text = text[: body.start] + self._with_newlines(edited) + text[body.stop :]
 
+    def _put_number(self, section: _Section, path: Keys, value: object) -> bool:
+        """Most rolls change only a number or a flag on its own line, and need not load tomlkit."""
+        pair, text = section.pair_holding(path), section.text
+        if not isinstance(value, int) or path[:-1] != section.path:
+            return False
+        if pair:
+            start, end = pair.value
+            written = literal(value)
+        else:
+            body = _outline(text).body
+            start = end = body.stop
+            line = f"{dotted(path[-1:])} = {literal(value)}{self._newline}"
+            written = _indent(text[body]) + line
+        section.text = text[:start] + written + text[end:]
+        return True
+
     def _add_section(self, path: Keys, text: str = "") -> _Section:
         """Beside its nearest relatives, else above the characters, else above the history."""
         sections = self._sections
-        family = next(filter(None, (self._within(path[:n]) for n in range(len(path), 0, -1))), [])
+        starts = (path[:n] for n in range(len(path), 0, -1))
+        family = next(filter(None, map(self._below.get, starts)), [])
         if not family:
             late = (s for s in sections[1:] if s.path[0].lower() in ("characters", "history"))
             at = next(map(sections.index, late), len(sections))
@@ -180,16 +218,29 @@ class Editor:
         apart = _BLANK_LAST_LINE.search(previous.text)
         previous.text += self._newline if previous.text and not apart else ""
         text += "\n" if apart or at < len(sections) else ""
-        sections.insert(at, _Section(path, self._with_newlines(text)))
-        return sections[at]
+        section = _Section(path, self._with_newlines(text))
+        section.first_text = ""
+        sections.insert(at, section)
+        for listed in self._lists_of(section):
+            if not listed or listed[-1] is previous:
+                listed.append(section)
+            else:
+                insort(listed, section, key=sections.index)
+        return section
 
     def _with_newlines(self, text: str) -> str:
         return text.replace("\r\n", "\n").replace("\n", self._newline)
 
 
+def _indent(body: str) -> str:
+    return body[: len(body) - len(body.lstrip(" \t"))]
+
+
 def _edited(body: str, values: Mapping[Keys, object]) -> str:
+    import tomlkit
+
     document = tomlkit.parse(body)
-    indent = body[: len(body) - len(body.lstrip(" \t"))]
+    indent = _indent(body)
     for (*parents, last), value in values.items():
         table: Any = document
         for key in parents:
@@ -199,7 +250,7 @@ def _edited(body: str, values: Mapping[Keys, object]) -> str:
         if value is None:
             table.pop(last, None)
             continue
-        source = value.as_string() if isinstance(value, Item) else spread(value)
+        source = value.text if isinstance(value, Verbatim) else spread(value)
         new_key, item = tomlkit.key_value(f"{'' if parents else indent}{dotted([last])} = {source}")
         item.trivia.trail = "\n"
         table[last if last in table else new_key] = item

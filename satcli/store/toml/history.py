@@ -1,14 +1,16 @@
 """The records of a file, parsed in chunks and only when they are reached."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import timezone
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ...model.entries import KINDS, Entry, UnknownEntry
+from ...model.history import Skim
 from ...model.names import fold, typo_of
 from ...model.record import CHANGES, entry_fields
-from ...model.shapes import FORMAT_2, LATER, Mismatch, Shape, known_key
+from ...model.shapes import FORMAT_2, LATER, Flag, Mismatch, Shape, Text, Whole, known_key
 from ...model.slots import SECTIONS, SHEETS
 from ...rules.limits import NESTING
 from .document import Document, Piece
@@ -19,6 +21,13 @@ from .statements import lines_of, statements
 # Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
 _CHUNK = 16_000
 _NEEDED = {"id": '"any8char"', "at": "2026-12-25T20:00:00", "kind": '"note"'}
+_FEW_WORDS = 20
+# A record's first keys, spelled and placed as satcli writes them.
+_USUAL_START = (
+    r'\[\[history\]\]\r?\nid = "([a-z0-9]+)"\r?\nat = .*\nkind = "([a-z]+)"\r?\n'
+    r'(?:who = "([^"\\]+)"\r?\n)?(?:note = .*\n)?(?:session = "([a-z0-9]+)"\r?\n)?'
+)
+_UNUSUAL_KEY = r"""\n[A-Z"' \t](?![ \t]*+\{)"""
 _zone = cache(timezone)
 
 
@@ -55,6 +64,33 @@ class StoredHistory:
                 if any(other in lowered[record.start - chunk.start : at] for other in others):
                     found.append(record)
             yield from self.read(found)
+
+    def mentioning_any(self, words: Collection[str]) -> Iterator[Entry]:
+        if not all(word and word.isascii() for word in words):
+            yield from self
+            return
+        data, wanted = self._document.data, {word.lower().encode() for word in words}
+        # Any number of ids are found in one pass, as texts in quotes.
+        ids = {word for word in wanted if len(word) == 8} if len(wanted) > _FEW_WORDS else set()
+        for chunk in self._chunks(8 * _CHUNK):
+            lowered = data[chunk.start : chunk.end].lower()
+            quoted = re.finditer(rb"""["'](\w{8})\b""", lowered) if ids else ()
+            places = [found.start() for found in quoted if found[1] in ids]
+            places += [at for word in wanted - ids for at in _places(word, lowered)]
+            records = {self._document.record_at(chunk, chunk.start + at) for at in places}
+            yield from self.read(sorted(records))
+
+    def skimmed(self) -> list[Skim] | None:
+        if [piece.plain for piece in self._document.pieces] != [True]:
+            return None
+        text = self._document.text(self._document.pieces[0])
+        found: list[Skim] = re.findall(_USUAL_START, text)
+        counts = [sum(map(bool, column)) for column in zip(*found, strict=True)]
+        expected = [text.count(start) for start in ("[[history]]", "\nkind", "\nwho", "\nsession")]
+        return found if counts == expected and not re.search(_UNUSUAL_KEY, text) else None
+
+    def without_undone(self) -> "StoredHistory":
+        return self
 
     def read(self, pieces: Sequence[Piece]) -> list[Entry]:
         """The records of one piece, or of several cut from one."""
@@ -124,8 +160,16 @@ class StoredHistory:
                 start = end
 
 
+def _places(word: bytes, text: bytes) -> Iterator[int]:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        yield at
+
+
 def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | None:
     """None if it cannot be read. What is wrong or odd is added to `faults`, by key."""
+    if entry := _usual_entry(table):
+        return entry
     kind = table.get("kind") or next((v for k, v in table.items() if fold(k) == "kind"), "")
     cls = KINDS.get(fold(str(kind)), UnknownEntry)
     shapes = _shapes(cls)
@@ -162,9 +206,36 @@ def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | 
     if serious:
         faults += serious
         return None
-    if stored["at"].tzinfo:
-        stored["at"] = stored["at"].replace(tzinfo=_zone(stored["at"].utcoffset()))
-    return cls(**stored, extra=extra or None)
+    return cls(**_with_plain_zone(stored), extra=extra or None)
+
+
+def _usual_entry(table: dict[str, Any]) -> Entry | None:
+    """Most records have nothing wrong or odd, and are read in one step."""
+    try:
+        cls = KINDS[table["kind"]]
+        readers = _readers(cls)
+        stored = {key: readers[key](value) for key, value in table.items()}
+        return cls(**_with_plain_zone(stored)) if stored["id"] else None
+    except (KeyError, TypeError, Mismatch):
+        return None
+
+
+def _with_plain_zone(stored: dict[str, Any]) -> dict[str, Any]:
+    if (offset := stored["at"].utcoffset()) is not None:
+        stored["at"] = stored["at"].replace(tzinfo=_zone(offset))
+    return stored
+
+
+@cache
+def _readers(cls: type) -> dict[str, Callable[[Any], Any]]:
+    """Most single values come up again and again, so what they are read as is remembered."""
+    unique = ("id", "at", "seed", "note", "changes")
+    return {
+        key: lru_cache(256, typed=True)(shape.read)
+        if isinstance(shape, Whole | Flag | Text) and key not in unique
+        else shape.read
+        for key, shape in _shapes(cls).items()
+    }
 
 
 @cache

@@ -49,13 +49,15 @@ def block(path: Iterable[str], table: Mapping[str, object]) -> str:
 
 
 def section_text(path: Iterable[str], table: Mapping[str, object]) -> str:
-    """A table under its header. A list has a line for each item."""
+    """A table under its header. A long list, or one of rows, has a line for each item."""
     lines = [f"[{dotted(path)}]"]
     for key, value in table.items():
         items = (
             "".join(f"  {literal(item)},\n" for item in value) if isinstance(value, list) else ""
         )
-        lines.append(f"{dotted([key])} = " + (f"[\n{items}]" if items else literal(value)))
+        text = literal(value)
+        is_long = isinstance(value, list) and (key == "rows" or len(text) > _WIDTH)
+        lines.append(f"{dotted([key])} = " + (f"[\n{items}]" if is_long else spread(value)))
     return "\n".join(lines) + "\n"
 
 

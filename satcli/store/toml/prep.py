@@ -1,13 +1,10 @@
 """Putting tables, prepared scenes and macros into the top of the file, and taking them out."""
 
 from collections.abc import Sequence
-from copy import copy
-from typing import Any
 
 from ...errors import SatError
 from ...model import State, fold, replace
 from ...model.entries import Edit
-from ...model.state import Prepared
 from .editor import Editor
 from .reader import Reader
 from .rewrite import Nodes, spelled
@@ -24,16 +21,15 @@ def edited(state: State, edits: Sequence[Edit]) -> State:
     new = read_top(data, reader)
     if reader.problems:
         raise SatError("\n".join(problem for _, problem in reader.problems))
-    prepared = {section: _copied(things) for section, things in state.prepared.items()}
-    for section, key in last:
-        things, source = prepared[section], new.prepared[section]
-        for own, theirs in zip(_parts(things), _parts(source), strict=True):
-            own.pop(key, None)
-            own.update({key: theirs[key]} if key in theirs else {})
+    tables, scenes, macros = (
+        things.taking(
+            dict.fromkeys(key for at, key in last if at == section), new.prepared[section]
+        )
+        for section, things in state.prepared.items()
+    )
     unknown = {
         path: v for path, v in state.unknown.items() if path[:2] not in last
     } | reader.unknown
-    tables, scenes, macros = prepared.values()
     return replace(state, tables=tables, scenes=scenes, macros=macros, unknown=unknown)
 
 
@@ -46,18 +42,8 @@ def rewrite_prep(editor: Editor, nodes: Nodes, old: State, new: State) -> None:
         for key in (key for key in after if before.get(key) is not after[key]):
             keys, value = (*spelled(nodes, (section,)), things.label(key)), after[key]
             if isinstance(value, dict):
-                editor.add_plain_table(keys, value)
+                editor.add_table(keys, value)
             else:
                 editor.set(keys, value)
         if before and not after:
             editor.remove_if_empty(nodes[section,].keys)
-
-
-def _parts(things: Prepared[Any]) -> list[dict[str, Any]]:
-    return [things, things.labels, things.sources]
-
-
-def _copied(things: Prepared[Any]) -> Prepared[Any]:
-    own = copy(things)
-    own.labels, own.sources = dict(things.labels), dict(things.sources)
-    return own

@@ -24,6 +24,18 @@ _TOKEN = re.compile(
 )
 
 
+# Lines of texts, numbers and flags, alone or in lists, up to the last such before the next header.
+_SPACE, _COMMENT = r"[ \t]*+", r"(?:#[^\n]*+)?+"
+_TEXT = r'"(?!"")[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+_PLAIN_BODY = (
+    rf"(?:(?:{_SPACE}{_COMMENT}\r?\n)*+{_SPACE}(?:[\w-]++|{_TEXT}){_SPACE}={_SPACE}"
+    rf"(?:{_TEXT}|\w++|\[(?:[\s,]*+{_TEXT})*+[\s,]*+\]){_SPACE}{_COMMENT}\r?\n)*+(?:\r?\n)*+"
+)
+_PLAIN_HEADER = rf"\[([\w-]+(?:\.(?:[\w-]+|{_TEXT})){{0,3}})\]\r?\n"
+_LONG = 20_000
+"""Characters in a text that is worth the time to compile those."""
+
+
 class Statement(NamedTuple):
     """Whole lines of text, from `start` to `end`."""
 
@@ -52,6 +64,27 @@ def statements(text: str, start: int = 0) -> Iterator[Statement]:
             section = statement.path
         yield statement
         start = statement.end
+
+
+def landmarks(text: str, start: int = 0) -> Iterator[Statement]:
+    """Like `statements`, but in a long text without the ordinary pairs that follow a header."""
+    if len(text) - start < _LONG:
+        yield from statements(text, start)
+        return
+    header, body = (re.compile(pattern, re.ASCII) for pattern in (_PLAIN_HEADER, _PLAIN_BODY))
+    section: Keys = ()
+    while start < len(text):
+        if usual := header.match(text, start):
+            keys = _keys(usual[1]) if '"' in usual[1] else tuple(usual[1].split("."))
+            statement = Statement("table", start, usual.end(), keys, keys, depth=len(keys))
+        else:
+            statement = _statement(text, start, section)
+        yield statement
+        start = statement.end
+        if statement.is_header:
+            section = statement.path
+            if len(section) < NESTING and (pairs := body.match(text, start)):
+                start = pairs.end()
 
 
 def line_at(text: str, offset: int) -> int:

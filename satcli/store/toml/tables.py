@@ -1,16 +1,21 @@
 """The campaign's random tables, from TOML values and back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...errors import UsageError
+from ...model.prepared import Prepared
 from ...model.shapes import TEXT, ListOf
-from ...model.state import Prepared
 from ...rules import notation, tables
 from ...rules.obstacle import SITUATION_TEXTS
 from ...rules.row_keys import parse_key, parse_span
 from ...rules.tables import Row, Table
 from .reader import Node, Reader
+from .statements import Keys
+
+Locate = Callable[[list[tuple[Keys, str]]], list[str]]
+"""Puts the file's name and a line before each problem."""
 
 _TEXTS = ListOf(TEXT)
 
@@ -21,22 +26,33 @@ class _Parts(NamedTuple):
     worded: Sequence[Row] = ()  # Those with keys such as `under 3`.
 
 
-def read_tables(reader: Reader, section: Node | None) -> Prepared[Table]:
+def read_tables(reader: Reader, section: Node | None, locate: Locate | None) -> Prepared[Table]:
     found = Prepared("tables", situation=tables.situation_table({}))
     for key, node in reader.named(section, "tables").items():
         found.labels[key] = node.keys[-1]
-        before = len(reader.problems)
-        parts = _usual_parts(node) or _parts(reader, node, f"Table {key}")
-        if len(reader.problems) > before:
-            continue
-        table, faults = _checked(key, parts.dice, parts.rows)
-        # A key that starts with a letter may be the user's own, so it only ever completes a table.
-        if faults and parts.worded:
-            table, faults = _checked(key, parts.dice, [*parts.rows, *parts.worded])
-        if table:
+        if locate:
+            found.defer(key, partial(_read_alone, key, node, locate))
+        elif table := _read(reader, key, node):
             found[key] = table
-        reader.problems += [(node.keys, f"Table {key}: {fault}.") for fault in faults]
     return found
+
+
+def _read_alone(key: str, node: Node, locate: Locate) -> tuple[Table | None, list[str]]:
+    reader = Reader()
+    return _read(reader, key, node), locate(reader.problems)
+
+
+def _read(reader: Reader, key: str, node: Node) -> Table | None:
+    before = len(reader.problems)
+    parts = _usual_parts(node) or _parts(reader, node, f"Table {key}")
+    if len(reader.problems) > before:
+        return None
+    table, faults = _checked(key, parts.dice, parts.rows)
+    # A key that starts with a letter may be the user's own, so it only ever completes a table.
+    if faults and parts.worded:
+        table, faults = _checked(key, parts.dice, [*parts.rows, *parts.worded])
+    reader.problems += [(node.keys, f"Table {key}: {fault}.") for fault in faults]
+    return table
 
 
 def as_toml(table: Table) -> dict[str, object]:

@@ -4,14 +4,15 @@ from typing import Any
 
 from ...model import fold, slots
 from ...model.entries import SKILL, replace
+from ...model.prepared import Prepared
 from ...model.shapes import FLAG, PENALTY, RANK, TEXT, Field, Whole, fields_of, known_key
 from ...model.slots import LORE, NAMED, NEWER, SECTIONS, SHEETS, TASKS, AnyPlace, Setback
-from ...model.state import Prepared, Scene, State
+from ...model.state import Scene, State
 from ...rules.notation import is_format_1
 from ...rules.progression import Skill, invested_in
 from ...rules.risk import ATTRIBUTES
 from .reader import Node, Reader
-from .tables import read_tables
+from .tables import Locate, read_tables
 from .world import read_counts, read_lore, read_rules, read_tasks
 
 FORMAT = 2
@@ -40,7 +41,8 @@ def newer_format(data: dict[str, Any]) -> str | None:
     return None
 
 
-def read_top(data: dict[str, Any], reader: Reader) -> State:
+def read_top(data: dict[str, Any], reader: Reader, locate: Locate | None = None) -> State:
+    """With a way to `locate` their problems later, tables are read only when they are needed."""
     root = reader.nodes[()] = Node((), [((), data)])
     found = reader.keyed(root, "The campaign", _KEYS)
     rules = read_rules(reader, found.get("rules"))
@@ -62,11 +64,11 @@ def read_top(data: dict[str, Any], reader: Reader) -> State:
         name=about.get("name", ""),
         rules=rules,
         scenes=scenes,
-        tables=read_tables(reader, found.get("tables")),
+        tables=read_tables(reader, found.get("tables"), locate),
         labels={p: reader.nodes[p.path].keys[-1] for p in values if p.has(NAMED)},
         unknown=reader.unknown,
     )
-    state = replace(state, macros=_macros(reader, found.get("macros"), state))
+    state = replace(state, known=state.index, macros=_macros(reader, found.get("macros"), state))
     for section, things in state.prepared.items():
         things.sources = {key: reader.nodes[section, key].whole for key in things.labels}
     return state

@@ -1,8 +1,8 @@
 """The history: the log, the sessions, and what `verify` found."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ...audit.stats import Stats, Tally
+from ...audit.stats import Tally
 from ...audit.verify import Report
 from ...model import Entry, State, counted
 from ...model.entries import DiceEntry, Roll, SessionEntry
@@ -85,11 +85,13 @@ def entry_line(state: State, entry: Entry, when: str = "%H:%M") -> Line:
     return Line(spans, quiet(f"{entry.id} {entry.at:{when}} "), hang=15)
 
 
-def session_lines(sessions: Sequence[Session], stats: Stats, now: str) -> Iterator[Line]:
+def session_lines(
+    sessions: Sequence[Session], rolls_in: Mapping[str, int], now: str
+) -> Iterator[Line]:
     if not sessions:
         yield line("There are no sessions yet. To start one: ", command("sat session start"))
     for one in sessions:
-        rolls = counted(stats.sessions.get(one.number, Tally()).rolls, "roll")
+        rolls = counted(rolls_in.get(one.id, 0), "roll")
         is_open = notice(" · open" if one.id == now else "")
         yield line(session_words(one), quiet(f" · {rolls}"), is_open)
 

@@ -5,7 +5,7 @@ from textwrap import shorten
 from typing import Any
 
 from ...model import State
-from ...model.state import Prepared
+from ...model.prepared import Prepared
 from ...rules.tables import Table
 from .lines import Block, Grid, Line, command, line, notice, quiet, strong
 
@@ -21,7 +21,7 @@ def table_lines(state: State, key: str) -> list[Block]:
 
 
 def damage_lines(things: Prepared[Any]) -> list[Line]:
-    return [line(notice(problem)) for own in things.damaged.values() for problem in own]
+    return [line(notice(problem)) for problem in things.damaged]
 
 
 def taken_lines(tables: Mapping[str, Table]) -> list[Block]:

@@ -1,0 +1,65 @@
+"""Finding a state's values by their slot or their owner, without going through them all."""
+
+from collections.abc import Iterable
+
+from .names import fold
+from .slots import NAME, NAMED, SECRET, TASK_NAME, AnyPlace, Values
+
+
+class Index:
+    """An index is never changed once it is made, and neither are its values."""
+
+    def __init__(self, values: Values) -> None:
+        self.values = values
+        self.characters: dict[str, str] = {}  # Each one's name, by key.
+        self.called: dict[str, tuple[str, ...]] = {}  # Their keys, by folded name.
+        self.secret_sheets: dict[str, None] = {}
+        self.tasks: dict[str, str] = {}
+        self.named: dict[str, dict[AnyPlace, None]] = {}  # What is in each sheet's tables of names.
+        for place in values:
+            self._add(place)
+
+    def after(self, values: Values, changed: Iterable[AnyPlace]) -> "Index":
+        """The index of values that differ from these only at the changed places."""
+        new = Index({})
+        vars(new).update((key, dict(own)) for key, own in vars(self).items() if key != "values")
+        new.values = values
+        changed = dict.fromkeys(changed)
+        new.named |= {
+            who: dict(self.named.get(who, ())) for who in {place.who for place in changed}
+        }
+        for place in changed:
+            if place in self.values:
+                new._drop(place, self.values[place], stays=place in values)
+            if place in values:
+                new._add(place)
+        return new
+
+    def _add(self, place: AnyPlace) -> None:
+        slot, who, name = place
+        if slot is NAME:
+            self.characters[who] = called = place.value_in(self.values)
+            self.called[fold(called)] = (*self.called.get(fold(called), ()), who)
+        elif slot is SECRET:
+            self.secret_sheets[who] = None
+        elif slot is TASK_NAME:
+            self.tasks[name] = place.value_in(self.values)
+        elif name and NAMED in slot.habits:
+            self.named.setdefault(who, {})[place] = None
+
+    def _drop(self, place: AnyPlace, value: object, stays: bool) -> None:
+        """What stays keeps its place in the order."""
+        slot, who, name = place
+        if slot is NAME:
+            called = fold(str(value))
+            self.called[called] = tuple(other for other in self.called[called] if other != who)
+        if stays:
+            return
+        if slot is NAME:
+            del self.characters[who]
+        elif slot is SECRET:
+            del self.secret_sheets[who]
+        elif slot is TASK_NAME:
+            del self.tasks[name]
+        elif name and NAMED in slot.habits:
+            del self.named[who][place]

@@ -467,7 +467,7 @@ class Campaign:
 
         `accept` records edits by hand as meant, if no record has failed.
         """
-        from .audit.verify import adjustment, verify
+        from .audit.verify import adjustment
 
         options: o.VerifyOptions = o.given(how, o.VerifyOptions)
         accept, gm = bool(options.get("accept")), bool(options.get("gm"))
@@ -484,7 +484,7 @@ class Campaign:
                 gm=gm,
                 progress=self._journal.on_progress,
             )
-        report = verify(*self._journal.read(), gm)._replace(moved=moved, git=checked)
+        report = self._verified(gm)._replace(moved=moved, git=checked)
         if not (accept and report.edited) or report.failures:
             return report
         return report._replace(adjustment=self._record(lambda s, h: adjustment(s, h, report)))
@@ -525,6 +525,11 @@ class Campaign:
         from .play import prep
 
         return self._record(lambda state, _: prep.remove(state, state.prepared[section], name))
+
+    def _verified(self, gm: bool) -> "Report":
+        from .audit.verify import verify
+
+        return verify(*self._journal.read(), gm)
 
     def _must_call(self, state: State, request: RollRequest) -> bool:
         """Whether the dice are another clone's to deal. Real dice and chosen seeds never are."""

@@ -1,6 +1,6 @@
 """What the command line needs of a campaign beyond the public API. None of this is promised."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -21,10 +21,14 @@ if TYPE_CHECKING:
     from .audit.board import Board
     from .audit.recap import Recap
     from .audit.stats import Tally
+    from .audit.verify import Report
     from .play.odds import Chance
     from .store.git.merge import Outcome
     from .views.sharing import Synced
 
+
+_WORTH_A_CORE = 2_000
+"""Records."""
 
 Options = Mapping[str, object]
 Ask = Callable[[Roll, Question], Sequence[int]]
@@ -235,6 +239,20 @@ class ShellCampaign(Campaign):
             Record(e) for e in entries if isinstance(e, Roll) and e.call in ids and not e.amends
         ]
 
+    def _verified(self, gm: bool) -> "Report":
+        """A command has its process to itself, so it can have another replay a long history."""
+        from .audit.verify import Elsewhere, first_faults, verify
+        from .store import second_core
+
+        (state, history), total = self._journal.read(), self._journal.stored_records
+        entries = _counted(history, total, self._journal.on_progress)
+        if total < _WORTH_A_CORE or not second_core.is_free():
+            return verify(state, entries, gm)
+        # This process reads every record too, so the other takes the larger part of the replaying.
+        count = total * 3 // 4
+        with second_core.meanwhile(lambda: first_faults(history, count)) as faults:
+            return verify(state, entries, gm, Elsewhere(count, faults))
+
     @staticmethod
     def merge(name: str, files: Sequence[str], prefer: str, ancestor: bool) -> "Outcome | None":
         """Merge three files as git's driver, or else the named file from git's index."""
@@ -247,6 +265,15 @@ class ShellCampaign(Campaign):
         if files:
             return driver.merge_as_driver(name, paths, prefer)
         return driver.merge_from_index(Path(name), prefer)
+
+
+def _counted(
+    entries: Iterable[Entry], total: int, tell: Callable[[int, int], None]
+) -> Iterator[Entry]:
+    for done, entry in enumerate(entries):
+        if not done % 500:
+            tell(done, total)
+        yield entry
 
 
 def input_text(name: str, data: bytes | None) -> str:

@@ -3,6 +3,8 @@ import json
 import pytest
 from support import EXAMPLE
 
+import satcli
+
 
 def failing(table, line="verify"):
     result = table.run(f"{line} --json")
@@ -117,3 +119,19 @@ def test_an_amendment_with_other_dice_than_its_roll_fails(table):
     better = table.json("roll d20")
     table.edit(f'seed = "{better["seed"]}"', f'seed = "{better["seed"]}"\namends = "{roll["id"]}"')
     assert failing(table) == [better["id"]]
+
+
+def test_a_long_history_fails_alike_on_one_core_and_on_two(table):
+    table.sat("run -", stdin="roll 2d6\n" * 2100)
+    blocks = table.text().split("[[history]]")
+    for place in (3, 1000, 2090):
+        blocks[place] = blocks[place].replace("total = ", "total = 1")
+    table.path.write_text("[[history]]".join(blocks), "utf-8")
+    alone = satcli.open_campaign(table.path).verify().failures
+    told = json.loads(table.process("--json verify").out)["failures"]
+    assert len(alone) == 3 and told == [failure._asdict() for failure in alone]
+    table.path.write_text(
+        "[[history]]".join(blocks).replace('notation = "2d6"', "notation = []", 1), "utf-8"
+    )
+    result = table.process("verify")
+    assert (result.code, result.err.count("notation is a list")) == (1, 1)

@@ -1,7 +1,8 @@
 """Checking each record against its inputs, and the sheets against the history."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import SatError
@@ -45,17 +46,32 @@ class Report(NamedTuple):
         return bool(self.unexplained or self.secret_edits)
 
 
-def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
+class Elsewhere(NamedTuple):
+    """The `first_faults` of so many entries are being worked out apart."""
+
+    entries: int = 0
+    faults: Callable[[], Mapping[int, list[str]]] = dict
+
+
+def first_faults(history: Iterable[Entry], count: int) -> dict[int, list[str]]:
+    """The `faults` of the first so many entries, by their places."""
+    return {n: found for n, entry in enumerate(islice(history, count)) if (found := faults(entry))}
+
+
+def verify(
+    state: State, history: Iterable[Entry], gm: bool = True, elsewhere: Elsewhere | None = None
+) -> Report:
+    elsewhere = elsewhere or Elsewhere()
     balance = Balance()
     earlier: dict[str, list[Change]] = {}
-    seeds, deals, failures = _Seeds(), Deals(), list[Failure]()
+    seeds, deals = _Seeds(), Deals()
+    ids: list[str] = []
+    found: dict[int, list[str]] = {}
     misdealt: list[tuple[str, str]] = []
     awaited: set[str] = set()
-    records = rolls = 0
+    rolls = 0
     for entry in history:
-        records += 1
-        own = entry.own_changes
-        reasons = faults(entry)
+        own, reasons = entry.own_changes, [] if len(ids) < elsewhere.entries else faults(entry)
         if entry.switches or len(own) < len(entry.changes):
             reasons += _switch_faults(entry, earlier)
             awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)
@@ -67,15 +83,16 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
         if entry.id in earlier:
             reasons.append("an earlier record has the same id; delete the copy, or change its id")
         if reasons:
-            failures.append(Failure(entry.id, reasons))
+            found[len(ids)] = reasons
+        ids.append(entry.id)
         earlier.setdefault(entry.id, own)
         balance.add(entry)
     explained = balance.values(state.rules.points_per_level)
-    failed = {failure.id: failure for failure in failures}
+    for place, reasons in elsewhere.faults().items():
+        found[place] = reasons + found.get(place, [])
     for key, reason in misdealt:
-        if key not in failed:
-            failures.append(failed.setdefault(key, Failure(key, [])))
-        failed[key].reasons.append(reason)
+        found.setdefault(ids.index(key), []).append(reason)
+    failures = [Failure(ids[place], found[place]) for place in sorted(found)]
     late = awaited & earlier.keys()
     misplaced = {_missing(key): f"it stands before {key}, which it refers to" for key in late}
     for _, reasons in failures:
@@ -87,7 +104,7 @@ def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
     secret = [change for change in edits if any(one.hides(change.place) for one in either)]
     unexplained = [change for change in edits if change not in secret]
     return Report(
-        records,
+        len(ids),
         rolls,
         failures,
         unexplained,

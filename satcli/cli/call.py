@@ -35,6 +35,8 @@ _UNSYNCED = {
     *("list", "show", "status", "odds", "log", "replay", "recap", "stats", "export", "verify"),
     *("sheet", "search", "rules", "play", "watch", "sync", "setup", "merge"),
 }
+# These take over the terminal, let git ask on it, or say themselves how far they have come.
+_OWN_PROGRESS = {"play", "watch", "sync", "verify"}
 _WAITING = "Waiting for another command to finish..."
 LITERAL = "\u2029"
 """Put in front of `-1`, so that the parser does not take it for an option. `int` skips it."""
@@ -43,7 +45,8 @@ LITERAL = "\u2029"
 class Script:
     """What the lines of `sat run` share. Their output waits until all of them are saved."""
 
-    def __init__(self, campaign: ShellCampaign, json: bool, seed: str | None) -> None:
+    def __init__(self, campaign: ShellCampaign, json: bool, seed: str | None, meter: Meter) -> None:
+        self.meter = meter
         self.campaign = campaign
         self.json = json
         self.seed = seed
@@ -70,7 +73,7 @@ class Call:
         self._options = shared_options(context)
         within = self.script or self.sitting
         self._campaign = within.campaign if within else None
-        self.meter = Meter()
+        self.meter = self.script.meter if self.script else Meter()
         self.syncer = self.sitting.syncer if self.sitting else None
         self.json = bool(self._options.get("json") or (within and within.json))
         if self.script and self.names_campaign:
@@ -103,17 +106,33 @@ class Call:
             if self._may_record and self._campaign.syncs_itself:
                 from .syncing import Syncer
 
+                self.meter.close()
                 self.syncer = Syncer(self._campaign)
                 self.syncer.before()
         return self._campaign
 
-    def finish(self) -> None:
-        """In a clone that syncs by itself, send what was recorded."""
-        campaign = None if self.script or self.sitting else self._campaign
-        if campaign and campaign.has_recorded and (self.syncer or campaign.syncs_itself):
-            from .syncing import Syncer
-
-            (self.syncer or Syncer(campaign)).after()
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Around a command's work: a bar if it is slow, and afterwards any sync that is due."""
+        if self.script:
+            yield
+            return
+        asks = self._options.get("ask") or "-" in (
+            *self._options.values(),
+            *self._options.get("words", ()),
+        )
+        if not (
+            asks
+            or self.syncer
+            or self.context.info_name in _OWN_PROGRESS
+            or self._options.get("follow")
+        ):
+            self.meter.pulse()
+        try:
+            yield
+        finally:
+            self.meter.close()
+        self._send()
 
     def state(self, gm: bool = False) -> State:
         return self.campaign(or_personal=True).seen(gm)
@@ -149,12 +168,12 @@ class Call:
         if self.script:
             self.script.output += objects() if self.json else lines()
             return
-        self.meter.close()
         with reader_may_leave():
             if self.json:
+                self.meter.close()
                 sys.stdout.writelines(map(json_line, objects()))
             else:
-                Screen(sys.stdout).write(lines())
+                Screen(sys.stdout).write(lines(), when_laid_out=self.meter.close)
 
     def show_state(
         self, lines: View[Iterable[Block]], objects: View[Iterable[Object]], gm: bool = False
@@ -189,6 +208,14 @@ class Call:
             return show_rolls(rolls)
         self.show(lambda: [NO_DICE_YET], list)
         return entries
+
+    def _send(self) -> None:
+        """In a clone that syncs by itself, send what was recorded."""
+        campaign = None if self.sitting else self._campaign
+        if campaign and campaign.has_recorded and (self.syncer or campaign.syncs_itself):
+            from .syncing import Syncer
+
+            (self.syncer or Syncer(campaign)).after()
 
     def _state_after(self, entry: Entry) -> State:
         is_dealt = isinstance(entry, Roll) and entry.call and not entry.amends

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable
-from contextlib import closing
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, is_typeddict
@@ -171,7 +170,7 @@ class _Command(TyperCommand):
             in_order = self.make_parser(ctx).parse_args(list(args))[2] if may_repeat else ()
             if sum(p.name == "skill" for p in in_order) > 1 and not ctx.resilient_parsing:
                 raise UsageError("A Risk roll takes one skill. Keep one -s.")
-            return super().parse_args(ctx, args)
+            return super().parse_args(ctx, list(args))
         except typer.TyperException as error:
             # Some of the parser's errors do not say which command they are about.
             vars(error)["ctx"] = ctx
@@ -204,10 +203,8 @@ def _callback(spec: Spec) -> Callable[..., int]:
         for name, hints in bundles.items():
             arguments[name] = {key: values[key] for key in hints if key in values}
         call = Call(ctx)
-        with closing(call.meter):
-            code = spec.function(call, **arguments) or 0
-        call.finish()
-        return code
+        with call.working():
+            return spec.function(call, **arguments) or 0
 
     by_name = inspect.Parameter.KEYWORD_ONLY
     singles = [(p.name, p.default, p.annotation) for p in own if p.name not in bundles]

@@ -22,6 +22,7 @@ from .draft import Draft
 from .git.clone import Settings, settings
 from .git.unfinished import unfinished_merge
 from .snapshot import Snapshot, load
+from .toml.document import NEXT_RECORD
 from .toml.literals import literal
 
 Warn = Callable[[str], None]
@@ -105,6 +106,11 @@ class Journal:
     @property
     def clone(self) -> Settings:
         return settings(self.path)
+
+    @property
+    def stored_records(self) -> int:
+        """About how many records the file held when it was last read."""
+        return self._snapshot.data.count(NEXT_RECORD) if self._snapshot else 0
 
     @property
     def unsaved(self) -> int:

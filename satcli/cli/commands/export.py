@@ -52,6 +52,7 @@ def export(call: Call, flags: FilterFlags, format: Format = None, output: Output
     elif call.json:
         call.show(list, lambda: [{**about, "text": data.decode()}])
     else:
+        call.meter.close()
         with reader_may_leave():
             sys.stdout.buffer.write(data)
 

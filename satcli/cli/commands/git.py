@@ -1,6 +1,8 @@
 """`sat sync`, `sat git setup` and `sat merge`."""
 
 import os
+import sys
+from threading import Timer
 from typing import Annotated
 
 from ...errors import SatError, UsageError
@@ -36,8 +38,20 @@ def sync(call: Call, ours: Ours = False, theirs: Theirs = False, gm: Gm = False)
     from ..syncing import confirm_secrets
 
     call.refuse_in_script("sat sync")
-    campaign = call.campaign()
-    synced = campaign.sync_asking(confirm_secrets, prefer=_preferred(ours, theirs), gm=gm)
+    campaign, prefer = call.campaign(), _preferred(ours, theirs)
+    # A bar would be drawn over any question that git has.
+    slow = Timer(1, warn, ["Syncing..."])
+    if sys.stderr.isatty():
+        slow.start()
+
+    def confirm() -> bool:
+        slow.cancel()
+        return confirm_secrets()
+
+    try:
+        synced = campaign.sync_asking(confirm, prefer=prefer, gm=gm)
+    finally:
+        slow.cancel()
     # What stopped the sync may be that the file cannot be read.
     state = call.state(gm) if synced.received or synced.dealt or synced.lost else State()
     call.show(lambda: synced_lines(state, synced, campaign.author), lambda: [synced_object(synced)])

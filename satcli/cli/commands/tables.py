@@ -82,6 +82,7 @@ def import_tables(call: Call, source: Source, how: ImportOptions) -> None:
     if source == "-":
         call.refuse_in_script("Reading standard input")
         source, text = "stdin", input_text("stdin", sys.stdin.buffer.read(FILE_BYTES))
+        call.meter.pulse()
     tables, notices, record = campaign.import_tables(source, text=text, **how)
     for told in notices:
         warn(told)

@@ -26,7 +26,9 @@ class _Parts(NamedTuple):
     worded: Sequence[Row] = ()  # Those with keys such as `under 3`.
 
 
-def read_tables(reader: Reader, section: Node | None, locate: Locate | None) -> Prepared[Table]:
+def read_tables(
+    reader: Reader, section: Node | None, locate: Locate | None = None
+) -> Prepared[Table]:
     found = Prepared("tables", situation=tables.situation_table({}))
     for key, node in reader.named(section, "tables").items():
         found.labels[key] = node.keys[-1]

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TextIO
 
@@ -28,8 +28,11 @@ class Screen:
         self._pictures = terminal and self._can_show("⚀") and os.environ.get("TERM") != "linux"
         self._columns = _columns(stream)
 
-    def write(self, blocks: Iterable[Block]) -> None:
+    def write(
+        self, blocks: Iterable[Block], when_laid_out: Callable[[], None] = lambda: None
+    ) -> None:
         rows = [_trimmed(row) for block in blocks for row in self._rows(block, self._columns)]
+        when_laid_out()
         if self._colour:
             from .layout import paint
 

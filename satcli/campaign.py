@@ -48,7 +48,7 @@ if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where 
     from .audit.show import Found
     from .audit.stats import Stats
     from .audit.verify import Report
-    from .play.group import Prepared
+    from .play.group import Games
     from .play.odds import GroupOdds
     from .sharing import SetUp
     from .store.importing import Import
@@ -332,11 +332,8 @@ class Campaign:
         name, only = (
             TEXT.checked(option(k), options[k]) if k in options else None for k in ("name", "only")
         )
-        drafts, notices = read_tables(source, text, name=name, only=only)
-        tables, dry_run = (
-            {draft.name: draft.table for draft in drafts},
-            bool(options.get("dry_run")),
-        )
+        found, notices = read_tables(source, text, name=name, only=only)
+        tables, dry_run = {one.name: one.table for one in found}, bool(options.get("dry_run"))
         action = _adding_tables(tables, bool(options.get("replace")))
         if dry_run:
             action(*self._journal.read())
@@ -539,7 +536,7 @@ class Campaign:
 
         return not key_for(self._journal, state)
 
-    def _roll_all(self, games: "Prepared") -> list[Record]:
+    def _roll_all(self, games: "Games") -> list[Record]:
         from .play import group
 
         state = self._journal.state()

@@ -16,13 +16,14 @@ from .model.secrets import seen_by
 from .model.slots import SESSION
 from .store import disk
 from .store.git import clone, setup
-from .store.git.past import Progress
+from .store.git.commits import Progress
 from .store.git.repository import Repository, Stopped
 from .store.git.syncing import Hooks, Sync
 from .store.git.versions import difference
 from .store.journal import Journal
 from .store.snapshot import Snapshot, load
-from .views.sharing import SECRETS_WARNING, Synced, commit_message
+from .views.commit_message import commit_message
+from .views.sharing import SECRETS_WARNING, Synced
 
 
 class SetUp(NamedTuple):
@@ -103,7 +104,7 @@ def check_history(
 
     `restore` puts them back as they were. `accept` records that they are meant to be so.
     """
-    from .store.git.checking import Past
+    from .store.git.past import Past
 
     if restore and accept:
         raise UsageError(
@@ -135,7 +136,7 @@ def set_up(journal: Journal, auto: bool | None = None) -> SetUp:
 
 
 def _lost_since(journal: Journal, repository: Repository, commit: str, gm: bool) -> list[Loss]:
-    from .store.git.checking import Past
+    from .store.git.past import Past
 
     def found(since: str | None) -> list[Loss]:
         past = Past(repository, since, lambda done, total: None)

@@ -10,7 +10,7 @@ from ..model import State, names
 from ..model.entries import KINDS
 from ..model.options import Offer
 from ..model.slots import FAVOURS, GEAR, RANKED, SETBACKS, SKILLS, Slot
-from ..model.spoken import kind_of
+from ..model.spoken import option_for
 from ..rules import obstacle
 from ..rules.risk import ATTRIBUTES
 from ..shell import ShellCampaign
@@ -58,7 +58,7 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
                 *state.tables.sources,
             ]
         case "roll words":
-            said = {kind_of(word) for word in words[1:]}
+            said = {option_for(word) for word in words[1:]}
             hardness = (
                 ()
                 if said & {"attribute", "risk", "difficulty"}

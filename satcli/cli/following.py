@@ -1,13 +1,10 @@
-"""Waiting for the campaign to change, and `sat log --follow`."""
+"""`sat log --follow`."""
 
 import os
 import select
-import signal
 import stat
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 
 from ..errors import SatError
 from ..model import Record, entry_of
@@ -20,37 +17,7 @@ from ..views.terminal.lines import BLANK, Line, line, strong
 from ..views.terminal.log import signed
 from ..views.terminal.screen import Screen
 from .call import Call, reader_may_leave, warn
-
-_POLL = 0.05
-_MOST_UNSTEADY = 4
-
-
-def polls(campaign: ShellCampaign) -> Iterator[bool]:
-    """Many times a second, whether to read the file again.
-
-    An editor's save can be caught half written, so a change counts once the file has been still
-    for one poll, unless it never is.
-    """
-    taken = last = object()
-    unsteady = 0
-    while True:
-        now = campaign.version()
-        changed = now != taken and (now == last or unsteady >= _MOST_UNSTEADY)
-        taken, last = now if changed else taken, now
-        unsteady = 0 if now == taken else unsteady + 1
-        yield changed
-        time.sleep(_POLL)
-
-
-@contextmanager
-def until_stopped() -> Iterator[None]:
-    """Inside, Ctrl-C and a request to terminate are the ordinary way to finish."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt):
-            yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+from .polling import polls, until_stopped
 
 
 def follow_log(call: Call, filters: Filters) -> None:

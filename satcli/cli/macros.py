@@ -9,7 +9,7 @@ import typer
 
 from ..errors import SatError, UsageError
 from ..model import State, names, replace
-from ..model.spoken import are_dice, kind_of
+from ..model.spoken import are_dice, option_for
 from ..rules.notation import is_format_1
 from .call import Call, given
 from .parameters import Everywhere, RollFlags
@@ -36,9 +36,9 @@ def expand(call: Call, words: Sequence[str], flags: RollFlags) -> tuple[list[str
         campaign.allow_prefixes(lambda word: word not in spelled_out)
     start = 0 if own.get("party") else 1
     if not (are_dice(own_words) or are_dice(own_words[start:])):
-        typed = {*map(kind_of, words[1:]), *flags} - {""}
-        own_words[start:] = [word for word in own_words[start:] if kind_of(word) not in typed]
-        own = {name: v for name, v in own.items() if name not in map(kind_of, words[1:])}
+        typed = {*map(option_for, words[1:]), *flags} - {""}
+        own_words[start:] = [word for word in own_words[start:] if option_for(word) not in typed]
+        own = {name: v for name, v in own.items() if name not in map(option_for, words[1:])}
     for name, value in flags.items():
         own[name] = own.get(name, []) + value if isinstance(value, list) else value
     return own_words + list(words[1:]), cast(RollFlags, own)

@@ -42,7 +42,7 @@ MODULES = {
 }
 """The commands of each module."""
 _ALIASES = {"favor": "favour", "r": "roll"}
-_UNLISTED = {"*": "plain", "sheet": "plain", "party": "plain", "search": "plain"}
+_UNLISTED = dict.fromkeys(("*", "sheet", "party", "search"), "shortcuts")
 _IMPLIED = {"": "roll", "table": "roll", "scene": "set"}
 _HOMES = {name: module for module, names in MODULES.items() for name in names.split()}
 

@@ -14,7 +14,7 @@ from ..errors import SatError, UsageError
 from ..views.terminal.canvas import Canvas, renderable
 from ..views.terminal.watch import board_rows
 from .call import Call
-from .following import polls, until_stopped
+from .polling import polls, until_stopped
 from .syncing import Syncer
 
 _LEAVING = ("q", "Q", Keys.ControlC, Keys.ControlD)

@@ -75,7 +75,7 @@ def typo_of(word: str, names: Iterable[str]) -> str | None:
     return None
 
 
-def split_helper(text: str, known: Mapping[str, str]) -> tuple[str, str]:
+def split_after_name(text: str, known: Mapping[str, str]) -> tuple[str, str]:
     """Part `WHO:HOW` at its first colon, unless that is part of somebody's name."""
     cuts = [at for at, letter in enumerate(text) if letter == ":"] + [len(text)]
     cut = next((at for at in cuts if find(text[:at], known)), cuts[0])

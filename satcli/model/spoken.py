@@ -39,7 +39,7 @@ def are_dice(words: Sequence[str]) -> bool:
     return looks_like_notation(text) and bool(has_die)
 
 
-def kind_of(word: str) -> str:
+def option_for(word: str) -> str:
     """The option that a word stands for on any sheet, if there is one."""
     if re.fullmatch(r"[rR]?[0-9]{1,3}", word):
         return "risk"
@@ -59,7 +59,7 @@ def understood(
         if word.lower() == "vs" and (other := next(rest, None)):
             readings.append(Reading("vs", other, ""))
         else:
-            readings.append(_reading(state, rollers, word, is_alone=len(words) == 1))
+            readings.append(_sole_reading(state, rollers, word, is_alone=len(words) == 1))
     asked = {reading.option for reading in readings if reading.option != "skill"} | {*request.given}
     at_obstacle = bool(
         asked & {"difficulty", "use"} or (state.scene.difficulty and not asked & _OF_POOLS)
@@ -77,7 +77,7 @@ def understood(
     return request.with_options(**options)
 
 
-def _reading(state: State, rollers: Sequence[str], word: str, is_alone: bool) -> Reading:
+def _sole_reading(state: State, rollers: Sequence[str], word: str, is_alone: bool) -> Reading:
     prefixes = state.may_abbreviate(word)
     # A lone word that can be an attribute is one, as it was before any other could stand there.
     if is_alone and (key := names.find(word, ATTRIBUTES, prefixes=prefixes)):
@@ -109,7 +109,7 @@ def _readings(state: State, rollers: Sequence[str], word: str, prefixes: bool) -
         return names.find(word, known, prefixes=prefixes)
 
     found = []
-    if kind_of(word) == "risk":
+    if option_for(word) == "risk":
         found.append(
             Reading(
                 "risk", risk := word.lstrip("rR"), f"the Risk ({option('risk', risk, short=True)})"

@@ -109,7 +109,7 @@ class ContestGame(Game[C]):
 
     def _helpers(self, state: State, given: Sequence[str]) -> tuple[Helper, ...]:
         helpers: dict[str, Helper] = {}
-        for word, how in (names.split_helper(text, state.characters) for text in given):
+        for word, how in (names.split_after_name(text, state.characters) for text in given):
             helper = state.character(word)
             if self.roll.who:
                 check_other_player(helper, state.sheet(self.roll.who), "help")

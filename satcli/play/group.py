@@ -18,12 +18,12 @@ from .rolling import NewGame, for_roller, game_of, prepared
 from .tables import TableGame
 
 Ask = Callable[[Roll, Question], Sequence[int]]
-Prepared = list[tuple[NewGame, RollRequest]]
+Games = list[tuple[NewGame, RollRequest]]
 
 _FOR_ONE = ("helper", "carry_from", "situation", "count", "unique")
 
 
-def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> Prepared:
+def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> Games:
     """A game for each who is named, or else of the party. Whoever lacks a skill rolls without."""
     for name in (name for name in _FOR_ONE if name in request.given):
         raise UsageError(f"{option(name)} is for one character's roll. Leave it out.")
@@ -41,7 +41,7 @@ def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> 
     skills = keys([] if request.skill is None else [request.skill], SKILLS)
     uses = keys(request.use or (), *RANKED)
     carriers = [who for who in rollers if state.get(EXCESS.of(who))] or rollers
-    games: Prepared = []
+    games: Games = []
     for number, who in enumerate(rollers, 1):
         own = _in_turn(request, number)
         own.skill = next((key for key in skills if key in state.held(who, SKILLS)), None)
@@ -52,7 +52,7 @@ def prepare(state: State, named: Sequence[str] | None, request: RollRequest) -> 
     return games
 
 
-def repeated(state: State, request: RollRequest) -> Prepared:
+def repeated(state: State, request: RollRequest) -> Games:
     """A game for each time that plain dice or a table are to be rolled."""
     game = prepared(state, RollRequest(request.words, {**request.raw, "count": request.count or 1}))
     repeats = game.repeats if isinstance(game, DiceGame) else 1
@@ -65,7 +65,7 @@ def repeated(state: State, request: RollRequest) -> Prepared:
 
 
 def thrown(
-    state: State, games: Prepared, fresh_seed: Callable[[], str], ask: Ask | None = None
+    state: State, games: Games, fresh_seed: Callable[[], str], ask: Ask | None = None
 ) -> list[Roll]:
     """Real dice are dealt out in the order of the rollers, unless a `/` parts each one's."""
     given = games[0][1].faces
@@ -108,7 +108,9 @@ def _in_turn(request: RollRequest, number: int) -> RollRequest:
 
 def _rollers(state: State, named: Sequence[str] | None, request: RollRequest) -> list[str]:
     if named is None:
-        rival = request.vs and state.character(names.split_helper(request.vs, state.characters)[0])
+        rival = request.vs and state.character(
+            names.split_after_name(request.vs, state.characters)[0]
+        )
         party = [sheet.key for sheet in state.party() if not rival or sheet.key != rival.key]
         if not party:
             raise SatError("There is no party yet. To add a character: sat char add NAME")
@@ -129,7 +131,7 @@ def _check_rolls_left(roll: Roll, rollers: int) -> None:
         raise SatError(f"{task.name} allows only {counted(left, 'more roll')}. Name fewer rollers.")
 
 
-def _pool_sizes(games: Prepared, faces: int) -> list[int]:
+def _pool_sizes(games: Games, faces: int) -> list[int]:
     """How many faces each takes, if they are just the pools: final, or without any d8."""
     contests = [game for game, _ in games if isinstance(game, ContestGame)]
     is_final = games[0][1].final

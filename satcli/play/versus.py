@@ -116,7 +116,7 @@ class VersusGame(EffortGame[VersusEntry]):
 
     def _opponent(self, state: State, text: str) -> Opponent:
         """From `WHO:ATTRIBUTE:SKILL`. Without an attribute they use the roller's."""
-        word, rest = names.split_helper(text, state.characters)
+        word, rest = names.split_after_name(text, state.characters)
         who, (attribute, _, skill) = state.character(word).key, rest.partition(":")
         attribute = sheets.attribute_key(state, attribute) if attribute else self.roll.attribute
         skill = skill.strip() and skills.known_skill(state, who, skill.strip())

@@ -1,19 +1,15 @@
-"""What a sync and a check against git have to tell: as JSON, and as a commit's message."""
+"""What a sync and a check against git have to tell, and its JSON."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..audit.losses import Checked, Loss
-from ..model import Entry, Record, State, counted, visible
+from ..model import Record
 from .objects import Object
-from .terminal.lines import plain
-from .terminal.log import entry_line
 
 SECRETS_WARNING = (
     "This sends secrets. satcli shows them only with --gm, but the file holds them as plain text: "
     "anybody who can read the remote can read them, and git never forgets."
 )
-_SUBJECT, _LONGEST, _MOST_LINES = 72, 200, 50
 
 
 class Synced(NamedTuple):
@@ -32,19 +28,6 @@ class Synced(NamedTuple):
     @property
     def ok(self) -> bool:
         return not self.stopped
-
-
-def commit_message(state: State, entries: Sequence[Entry], is_first: bool) -> str:
-    """The newest record, and below it all of them. Give it only what players may see."""
-    entries = [entry for entry in entries if not entry.is_prep]
-    told = [" ".join(visible(plain(entry_line(state, e).spans)).split()) for e in entries]
-    if is_first or not told:
-        return "Share the campaign\n" if is_first else "Update the campaign\n"
-    more = f" (and {len(told) - 1:,} more)" if told[1:] else ""
-    lines = [f"{e.id} {_cut(text, _LONGEST)}" for e, text in zip(entries, told, strict=True)]
-    if earlier := lines[:-_MOST_LINES]:
-        lines = [f"After {counted(len(earlier), 'earlier record')}:", *lines[-_MOST_LINES:]]
-    return "\n".join([_cut(told[-1], _SUBJECT - len(more)) + more, "", *lines, ""])
 
 
 def synced_object(synced: Synced) -> Object:
@@ -79,7 +62,3 @@ def _loss_object(loss: Loss) -> Object:
         "secret": loss.secret,
         "record": None if loss.secret else dict(Record(loss.was)),
     }
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 3].rstrip() + "..."

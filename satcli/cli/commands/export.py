@@ -9,7 +9,7 @@ from typing import Annotated
 from ...errors import UsageError
 from ...model import Entry, State, counted, entry_of
 from ...views.chapters import Sessions
-from ...views.export.markdown import markdown
+from ...views.export.prose import markdown
 from ...views.export.spreadsheet import spreadsheet
 from ...views.terminal.lines import line
 from ..call import reader_may_leave

@@ -7,8 +7,9 @@ from ...model.options import Gm, Secret, VerifyOptions
 from ...model.record import entry_of
 from ...views import objects
 from ...views.terminal import lines
-from ...views.terminal.log import log_lines, report_lines
+from ...views.terminal.log import log_lines
 from ...views.terminal.recorded import undo_lines
+from ...views.terminal.verify import report_lines
 from .. import macros
 from ..parameters import FilterFlags, filters_of
 from . import Argument, Call, Id, Note, Option, command

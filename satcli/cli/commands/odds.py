@@ -43,16 +43,16 @@ def odds(call: Call, flags: RollFlags, words: RollWords = None, gm: Gm = False) 
     options = {name: value for name, value in flags.items() if name not in _NO_BEARING}
     if group := several(state, words, flags.get("party", False)):
         rows = campaign.group_chances(*group, options, gm)
-        call.show(lambda: view.group_lines(state, rows), lambda: as_json.group(rows))
+        call.show(lambda: view.group_odds_lines(state, rows), lambda: as_json.group(rows))
     elif isinstance(chances := campaign.chances(words, options, gm), str):
-        _dice_odds(call, chances)
+        _show_dice_odds(call, chances)
         if are_dice(words):
             remark_on(call, words)
     else:
         call.show(lambda: view.odds_lines(state, chances), lambda: map(as_json.chance, chances))
 
 
-def _dice_odds(call: Call, notation: str) -> None:
+def _show_dice_odds(call: Call, notation: str) -> None:
     from ...rules.plain_odds import EXPLOSIONS, chance_to_pass
     from ...views.terminal.dice_odds import dice_lines, mean_of
 

@@ -6,7 +6,7 @@ from ...model.options import Gm, Part, Scope
 from ...model.record import entry_of
 from ...model.slots import SESSION
 from ...views import objects
-from ...views.terminal import log
+from ...views.terminal.sessions import ended_lines, session_lines
 from ...views.terminal.stats import stats_lines
 from . import Argument, Call, Option, command
 
@@ -29,7 +29,7 @@ def end(call: Call, gm: Gm = False) -> None:
     entry = entry_of(record)
     total = campaign.session_tally(entry.session, gm)
     call.show(
-        lambda: log.ended_lines(
+        lambda: ended_lines(
             campaign.seen_by_players(gm), entry, campaign.sessions_of([entry], gm), total
         ),
         lambda: [{**record, "recap": objects.tally(total)}],
@@ -43,7 +43,7 @@ def list_sessions(call: Call, gm: Gm = False) -> None:
     campaign, now = call.campaign(or_personal=True), call.state().get(SESSION)
     known, totals = campaign.sessions(gm=gm), campaign.rolls_by_session(gm)
     call.show(
-        lambda: log.session_lines(known, totals, now),
+        lambda: session_lines(known, totals, now),
         lambda: (objects.session(one, totals.get(one.id, 0), now) for one in known),
     )
 

@@ -9,7 +9,7 @@ from ...rules.limits import FILE_BYTES
 from ...shell import input_text
 from ...views import objects
 from ...views.terminal.lines import Block, line, notice
-from ...views.terminal.prep import table_lines, tables_lines, taken_lines
+from ...views.terminal.prep import table_lines, table_list, taken_lines
 from ...views.terminal.recorded import recorded_lines
 from ..call import warn
 from ..guesses import check_not_a_command
@@ -31,7 +31,7 @@ class DrawOptions(NewRollOptions, RepeatOptions):
 @command("table list", "sat table list")
 def list_tables(call: Call) -> None:
     """List the tables."""
-    call.show_state(tables_lines, lambda state: (objects.table(state, k) for k in state.tables))
+    call.show_state(table_list, lambda state: (objects.table(state, k) for k in state.tables))
 
 
 @command("table show", "sat table show situation")

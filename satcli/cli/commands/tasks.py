@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ...model.options import Gm, RecordOptions, TaskOptions
 from ...views import objects
-from ...views.terminal.tasks import task_lines
+from ...views.terminal.tasks import task_list
 from . import Argument, Call, Option, command
 
 Name = Annotated[str, Argument("NAME", "The task's name.", "tasks")]
@@ -44,7 +44,7 @@ def close(call: Call, name: Name, options: RecordOptions) -> None:
 def list_tasks(call: Call, gm: Gm = False) -> None:
     """List the tasks, with their progress."""
     call.show_state(
-        lambda state: task_lines(state, state.tasks()),
+        lambda state: task_list(state, state.tasks()),
         lambda state: map(objects.task, state.tasks()),
         gm,
     )

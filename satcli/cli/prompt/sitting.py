@@ -9,7 +9,7 @@ from typing import NoReturn
 from ...errors import SatError, UsageError
 from ..call import LOST, UNDEALT, Call, Sitting, warn
 from ..main import run
-from .terminal import Prompt, is_terminal, tell
+from .line_editor import Prompt, is_terminal, tell
 from .words import arguments_of
 
 _LEAVING = (["quit"], ["exit"])

@@ -1,132 +1,116 @@
-"""The campaign through its commits: which records each one has."""
+"""Holding the campaign against its commits, and putting back what it has lost."""
 
-import os
-import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
-from tempfile import TemporaryFile
-from typing import NamedTuple
 
-from ...audit.losses import Commit
+from ...audit import losses
+from ...audit.losses import Loss
+from ...audit.order import in_sequence
+from ...audit.restoring import Restored, restored_values, with_lost
 from ...errors import SatError
-from .program import start
+from ...model import State
+from ...model.history import Lookback
+from .. import disk
+from ..blocks import Block, assembled, blocks_of
+from ..journal import stamped
+from ..snapshot import Snapshot, load, record_text
+from .commits import Progress, commits_of, contents, steps_of
 from .repository import Repository
 from .versions import Versions
 
-Progress = Callable[[int, int], None]
-"""Takes how many versions of the file have been read, and how many there are."""
-_BROKEN = "broken"
 
+class Past:
+    """Every record that the commits leading to HEAD have held."""
 
-class Step(NamedTuple):
-    """A version that can be read, with the texts that it has and lacks against the step before."""
+    def __init__(self, repository: Repository, since: str | None, progress: Progress) -> None:
+        self._repository = repository
+        self._versions = Versions(repository.name)
+        self.commits, edges = commits_of(repository, since)
+        current = self.snapshot().data
+        self._steps = steps_of(repository, self.commits, current, progress)
+        self._texts = dict.fromkeys(text for step in self._steps for text in step.came)
+        sound = {step.blob for step in self._steps}
+        self.passed_over = sum(commit.blob not in sound for commit in self.commits)
+        # A branch that left before the first commit may bring what that one had lost already.
+        older = steps_of(repository, edges, current, lambda done, total: None) if edges else []
+        at_first = {text for step in self._steps[:1] for text in step.came}
+        for text in {text for step in older for text in step.came} - at_first:
+            self._texts.pop(text, None)
 
-    blob: str
-    came: list[bytes]
-    went: list[bytes]
+    def snapshot(self) -> Snapshot:
+        """The campaign as it is now."""
+        repository = self._repository
+        return load(repository.name, disk.read(repository.campaign), lambda warning: None)
 
+    def losses(self, snapshot: Snapshot) -> list[Loss]:
+        """The records that this version lacks, or has with another meaning."""
+        versions = self._versions
+        versions.read(snapshot.data)
+        absent = versions.entries(list(self._texts.keys() - set(versions.records)))
+        suspects = {entry.id for entry in absent}
+        if not suspects:
+            return []
+        texts = {t: e for t in self._texts if (e := versions.entry(t)) and e.id in suspects}
+        now = [*snapshot.history]
+        found = losses.among(texts.values(), now, Lookback(snapshot.state, snapshot.history))
+        bits = {losses.meaning(loss.was): 1 << n for n, loss in enumerate(found)}
+        of_text = {text: bits.get(losses.meaning(entry), 0) for text, entry in texts.items()}
+        held, mask = {}, 0
+        for blob, came, went in self._steps:
+            mask = mask & ~_joined(of_text, went) | _joined(of_text, came)
+            held[blob] = mask
+        return losses.blamed(found, self.commits, held)
 
-def commits_of(repository: Repository, since: str | None) -> tuple[list[Commit], list[Commit]]:
-    """The commits that lead to HEAD, parents first. With `since`, that one and those after it.
+    def restore(self, snapshot: Snapshot, lost: list[Loss]) -> Restored:
+        """Save the campaign with these records as they were. The caller holds its lock."""
+        blocks = blocks_of(snapshot, {})
+        replaced = [blocks[loss.id].entry for loss in lost if loss.id in blocks]
+        before = [block.entry for block in blocks.values()]
+        by_holder: dict[str, list[Loss]] = defaultdict(list)
+        for loss in sorted(lost, key=lambda loss: loss.last_held):
+            by_holder[self.commits[loss.last_held].blob].append(loss)
+        earliest = None
+        holders = contents(self._repository, list(by_holder))
+        for own, data in zip(by_holder.values(), holders, strict=True):
+            self._versions.read(data)
+            earliest = earliest or (
+                self._state(data),
+                self._versions.entries(self._versions.records),
+            )
+            blocks = self._with_records(blocks, own)
+        assert earliest
+        order = in_sequence({key: block.entry for key, block in blocks.items()})
+        runs = sorted(block.run for block in blocks.values())
+        ordered = [blocks[key]._replace(run=run) for key, run in zip(order, runs, strict=True)]
+        after = [block.entry for block in ordered]
+        moved = [loss.was for loss in lost] + replaced
+        restored = restored_values(snapshot.state, before, after, moved, earliest)
+        added = "\n".join(record_text(stamped(entry, restored.state)) for entry in restored.entries)
+        data = assembled(snapshot, snapshot.top_saying(restored.state), ordered, added)
+        disk.replace(self._repository.campaign, [data], snapshot.data)
+        return restored
 
-    Also returns the earlier commits from which some of those branched off.
-    """
-    first = _resolved(repository, since) if since is not None else ""
-    if repository.attempt("rev-parse", "-q", "--verify", "HEAD").code:
-        return [], []
-    options = ("--topo-order", "--reverse", "--boundary", "--encoding=UTF-8")
-    form, span = "--format=%m%H%x00%P%x00%an", f"{first}..HEAD" if first else "HEAD"
-    listed = repository.answer("rev-list", *options, form, span, "--").split("\n")
-    rows = [row.split("\0") for row in listed if "\0" in row]
-    within = [Commit(key[1:], parents.split(), by) for key, parents, by in rows if key[0] != "-"]
-    within = [Commit(first, [], ""), *within] if first else within
-    edges = [Commit(key[1:], [], by) for key, _, by in rows if key[0] == "-" and key[1:] != first]
-    found = _with_blobs(repository, within + edges, span)
-    return found[: len(within)], found[len(within) :]
+    def _with_records(self, blocks: dict[str, Block], lost: list[Loss]) -> dict[str, Block]:
+        """The blocks with some records of the version that was read last, in their places."""
+        wanted = {loss.id: losses.meaning(loss.was) for loss in lost}
+        found, order = {}, []
+        for text in self._versions.records:
+            if entry := self._versions.entry(text):
+                order.append(entry.id)
+                if entry.id in wanted and losses.meaning(entry) == wanted[entry.id]:
+                    found[entry.id] = Block(text.decode(), entry, 0)
+        merged, run = {}, 0
+        for key in with_lost(list(blocks), order, found.keys()):
+            run = blocks[key].run if key in blocks else run
+            merged[key] = (found.get(key) or blocks[key])._replace(run=run)
+        return merged
 
-
-def steps_of(
-    repository: Repository, commits: Sequence[Commit], current: bytes, progress: Progress
-) -> list[Step]:
-    """Each version that can be read, oldest first. Only records that `current` lacks are parsed."""
-    versions = Versions(repository.name)
-    versions.read(current)
-    trusted = set(versions.records)
-    # Git stores old versions as differences from newer ones, so it is quicker to go backwards.
-    blobs = list(dict.fromkeys(commit.blob for commit in commits))[::-1]
-    backwards: list[Step] = []
-    unreadable: set[bytes] = set()
-    for done, (blob, data) in enumerate(zip(blobs, contents(repository, blobs), strict=True), 1):
-        progress(done, len(blobs))
+    def _state(self, data: bytes) -> State | None:
         with suppress(SatError):
-            came, went = versions.read(data)
-            unreadable.difference_update(went)
-            unreadable.update(t for t in came if t not in trusted and not versions.entry(t))
-            backwards.append(Step(_BROKEN if unreadable else blob, came, went))
-    steps, came, went = [], versions.records, list[bytes]()
-    for step in reversed(backwards):
-        steps.append(Step(step.blob, came, went))
-        came, went = step.went, step.came
-    return list(_without_broken(steps))
+            return load(self._repository.name, data, lambda warning: None).state
+        return None
 
 
-def contents(repository: Repository, blobs: Sequence[str]) -> Iterator[bytes]:
-    """The data of each, from one git. A commit without the file has an empty name for it."""
-    with TemporaryFile() as names:
-        names.write("".join(f"{blob}\n" for blob in blobs if blob).encode())
-        names.seek(0)
-        streams = {"stdin": names, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        words = ("cat-file", "--batch")
-        with start(repository.folders.top, words, env=repository.env, **streams) as process:
-            assert process.stdout
-            for blob in blobs:
-                size = process.stdout.readline().split()[2:] if blob else [b"0"]
-                if not size:
-                    raise SatError(f"Git cannot read its object {blob}. To check it: git fsck")
-                yield process.stdout.read(int(size[0]))
-                process.stdout.read(1 if blob else 0)
-
-
-def _without_broken(steps: list[Step]) -> Iterator[Step]:
-    """What a broken version gains and loses is passed on to the next one that is sound."""
-    came: dict[bytes, None] = {}
-    went: list[bytes] = []
-    for step in steps:
-        for text in step.went:
-            came.pop(text, None)
-        came |= dict.fromkeys(step.came)
-        went += step.went
-        if step.blob != _BROKEN:
-            yield Step(step.blob, list(came), went)
-            came, went = {}, []
-
-
-def _resolved(repository: Repository, since: str) -> str:
-    done = repository.attempt(
-        "rev-parse", "-q", "--verify", "--end-of-options", f"{since}^{{commit}}"
-    )
-    commit = done.out.decode().strip()
-    if done.code:
-        raise SatError(f'Git knows no commit "{since}". To see them: git log --oneline')
-    if repository.bases(commit, "HEAD") != [commit]:
-        raise SatError(f"{since} is not in this branch's past. To see what is: git log --oneline")
-    return commit
-
-
-def _with_blobs(repository: Repository, commits: list[Commit], span: str) -> list[Commit]:
-    """Where a commit lacks the file, it is looked for under the names that it had before."""
-    commits = _looked_up(repository, commits, repository.path)
-    if all(commit.blob for commit in commits):
-        return commits
-    options = ("--follow", "--diff-filter=R", "--name-status", "-z", "--no-show-signature")
-    renames = repository.git("log", *options, "--format=", span, "--", repository.path)
-    for path in dict.fromkeys(renames.split(b"\0")[1::3]):
-        commits = _looked_up(repository, commits, os.fsdecode(path))
-    return commits
-
-
-def _looked_up(repository: Repository, commits: list[Commit], path: str) -> list[Commit]:
-    names = os.fsencode("".join(f"{commit.id}:{path}\n" for commit in commits))
-    rows = repository.git("cat-file", "--batch-check=%(objecttype) %(objectname)", data=names)
-    blobs = (row[5:].decode() if row.startswith(b"blob ") else "" for row in rows.splitlines())
-    return [c._replace(blob=c.blob or blob) for c, blob in zip(commits, blobs, strict=False)]
+def _joined(bits: dict[bytes, int], texts: Iterable[bytes]) -> int:
+    return sum({bits.get(text, 0) for text in texts})

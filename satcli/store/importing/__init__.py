@@ -9,24 +9,24 @@ from ...errors import SatError, option
 from ...model import Record, fold
 from ...model.phrases import listing
 from ...rules.tables import Table
-from . import datasworn, delimited, foundry, lines, objects
+from . import datasworn, delimited, foundry, lists, located_json
+from .building import built
 from .found import Found, Item, Note
 from .links import Links, unique_names, usable
 from .markup import clean, from_markdown
-from .mending import built
 
 _JSON = r'\s*+(?:(?:\[\s*+)*+\{\s*+(?:"[^"\n]*"\s*:|\}\s*\Z)|\[\s*"[^"\n]*"\s*[],])'
 _MARKDOWN = r"(?m)^(?:#{1,6} +\S|[ >]*+(?=[-:| ]*\|)[:| ]*+-[-:| ]*$|[-=]{3,}$)"
 
 
-class Draft(NamedTuple):
+class NamedTable(NamedTuple):
     name: str
     table: Table
     line: int
 
 
-class Imported(NamedTuple):
-    tables: list[Draft]
+class Reading(NamedTuple):
+    tables: list[NamedTable]
     notices: list[str]
 
 
@@ -40,7 +40,7 @@ class Import(NamedTuple):
 
 def read_tables(
     source: str, text: str, *, name: str | None = None, only: str | None = None
-) -> Imported:
+) -> Reading:
     """The tables in a file's text, or one error with all their problems.
 
     `source` is the file's name, or "stdin". `only` keeps the tables whose names contain it, and
@@ -59,7 +59,7 @@ def read_tables(
     if name is not None:
         names[_single(source, chosen, names)] = usable(name)
     links = Links(found, names, stem)
-    drafts, problems = [], []
+    tables, problems = [], []
     notices = [] if only else notices
     for table, own in ((found[at], names[at]) for at in chosen):
         table.items = [Item(i.line, i.spans, links.resolved(i.text, own)) for i in table.items]
@@ -68,15 +68,15 @@ def read_tables(
             remedy = f"Give it one with {option('name')}, or put a heading above it"
             problems.append((table.line, f"This table has no name. {remedy}"))
         elif sound:
-            drafts.append(Draft(own, sound, table.line))
+            tables.append(NamedTable(own, sound, table.line))
         whose = f"Table {own}" if own else "The table"
         problems += [(line, f"{whose}: {problem}") for line, problem in table.problems]
         notices += [(line, f"{whose}: {notice}") for line, notice in table.notices]
     if problems:
-        raise SatError("\n".join([*_told(source, problems), _way_out(drafts)]))
-    taken = {fold(draft.name) for draft in drafts}
+        raise SatError("\n".join([*_told(source, problems), _way_out(tables)]))
+    taken = {fold(table.name) for table in tables}
     absent = [own for own in links.named if fold(own) not in taken]
-    return Imported(drafts, _told(source, notices) + _absent(source, absent))
+    return Reading(tables, _told(source, notices) + _absent(source, absent))
 
 
 def _found(source: str, stem: str, text: str, notices: list[Note]) -> list[Found]:
@@ -90,17 +90,17 @@ def _found(source: str, stem: str, text: str, notices: list[Note]) -> list[Found
         return markdown.tables_in(text, notices)
     if (delimiter := delimited.delimiter_of(text, expected=expected)) or expected:
         return delimited.tables_in(text, delimiter, stem)
-    return lines.tables_in(lines.numbered(text))
+    return lists.tables_in(lists.numbered(text))
 
 
 def _in_json(source: str, text: str) -> list[Found]:
-    values = objects.values_in(source, text)
+    values = located_json.values_in(source, text)
     rows = values[0] if len(values) == 1 else None
     if rows and isinstance(rows, list) and all(isinstance(row, str) for row in rows):
         return [Found(1, [Item(1, [], from_markdown(clean(row))) for row in rows])]
     return [
         datasworn.table_of(data, parents) if data.objects("rows") else foundry.table_of(data)
-        for data, parents in objects.walk(values)
+        for data, parents in located_json.walk(values)
     ]
 
 
@@ -128,11 +128,11 @@ def _told(source: str, notes: Sequence[Note]) -> list[str]:
     return [f"{source}:{line}: {words}." for line, words in sorted(set(notes))]
 
 
-def _way_out(sound: Sequence[Draft]) -> str:
+def _way_out(sound: Sequence[NamedTable]) -> str:
     advice = f"Nothing was imported. Mend this, or pick the sound tables with {option('only')}"
     if not sound:
         return "Nothing was imported."
-    return f"{advice}: {_some([draft.name for draft in sound])}."
+    return f"{advice}: {_some([table.name for table in sound])}."
 
 
 def _absent(source: str, names: Sequence[str]) -> list[str]:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from .found import Found, Item
 from .grid import joined
 from .links import rolls_itself, with_rolls
+from .located_json import Object, span_of
 from .markup import LINK, from_markdown, labels, link
-from .objects import Object, span_of
 
 _TEXTS = ("text", "text2", "text3")
 _MOST_ROLLS = 20

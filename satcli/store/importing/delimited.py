@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, starmap
 
 from ...model import fold
-from . import grid, lines
+from . import grid, lists
 from .found import Found, key_in, says_nothing
 from .grid import Cells
 from .markup import from_markdown
@@ -54,7 +54,7 @@ def tables_in(text: str, delimiter: str, stem: str) -> list[Found]:
     # A lone column's first cell is as likely a row as a heading.
     if column and (says_nothing(first := fold(column[0][1])) or first in (fold(stem), "name")):
         del column[0]
-    return lines.tables_in(column, str)
+    return lists.tables_in(column, str)
 
 
 def _stacked(rows: list[Cells]) -> list[list[Cells]]:
@@ -96,7 +96,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Cells]:
 
 def _is_list(text: str) -> bool:
     """Whether the commas are in the keys, as in `1,2 rain` above `3,4 fog`."""
-    texts = [line.strip() for _, line in lines.numbered(text)[:_SAMPLE]]
-    keys = lines.keys_of(texts)
+    texts = [line.strip() for _, line in lists.numbered(text)[:_SAMPLE]]
+    keys = lists.keys_of(texts)
     spans = sorted([span] for key in keys if key and key[1] for span in key[0])
-    return bool(spans) and all(keys[1:]) and all(starmap(lines.follows, pairwise(spans)))
+    return bool(spans) and all(keys[1:]) and all(starmap(lists.follows, pairwise(spans)))

@@ -2,8 +2,8 @@
 
 from ...rules.row_keys import Span, span_text
 from .found import Found, Item
+from .located_json import Object, span_of
 from .markup import from_html, labels, link
-from .objects import Object, span_of
 
 
 def table_of(data: Object) -> Found:

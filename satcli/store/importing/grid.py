@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...model.shapes import shown
 from ...rules.row_keys import Span
 from .found import Found, Item, dice_in, key_in, says_nothing
-from .lines import follows
+from .lists import follows
 from .markup import labels
 
 _COLUMNS = 200

@@ -9,10 +9,10 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from . import grid, lines
+from . import grid, lists
 from .found import DICE, Found, Note, split_title
 from .grid import Cells
-from .lines import Line
+from .lists import Line
 from .markup import from_markdown, labels
 
 _FRONT_MATTER = r"\A---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
@@ -40,7 +40,7 @@ def tables_in(text: str, notes: list[Note]) -> list[Found]:
     any_keys = any(_is_rolled(table) for section in sections for table in section.tables)
     if not any(section.tables or section.bullets for section in sections):
         for section in sections:
-            section.tables = lines.tables_in(section.prose)
+            section.tables = lists.tables_in(section.prose)
     found = []
     for section in sections:
         for table in section.tables + section.bullets:
@@ -152,12 +152,12 @@ class _Document:
             (line, (f"{n if lazy else number}. " if number else "") + "; ".join(parts))
             for n, (line, number, parts) in enumerate(items, 1)
         ]
-        self._take(lines.tables_in(rows, self._plain, titled=False), bulleted=not items[0][1])
+        self._take(lists.tables_in(rows, self._plain, titled=False), bulleted=not items[0][1])
 
     def _paragraph(self, own: Sequence[Line]) -> None:
         texts = [self._plain(text) for _, text in own]
-        if len(own) > 1 and lines.keys_of(texts):
-            self._take(lines.tables_in(own, self._plain))
+        if len(own) > 1 and lists.keys_of(texts):
+            self._take(lists.tables_in(own, self._plain))
         elif not re.fullmatch(_BLOCK_ID, own[0][1]):
             self.sections[-1].prose += own
             self._before = own[-1][1]
@@ -189,7 +189,7 @@ def _continues(table: Found, more: Found) -> bool:
     """Whether the keys go on where those of the table above stopped."""
     if not (table.items and more.items and table.items[-1].spans and more.items[0].spans):
         return False
-    follows = lines.follows(table.items[-1].spans, more.items[0].spans)
+    follows = lists.follows(table.items[-1].spans, more.items[0].spans)
     return follows and more.dice in ("", table.dice)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
-from .literals import array_of_tables, block, dotted, literal, section_text, spread
+from .literals import array_of_tables, block, dotted_key, literal, section_text, spread
 from .problems import parse
 from .statements import Keys, Statement, landmarks, statements
 
@@ -196,7 +196,7 @@ class Editor:
         else:
             body = _outline(text).body
             start = end = body.stop
-            line = f"{dotted(path[-1:])} = {literal(value)}{self._newline}"
+            line = f"{dotted_key(path[-1:])} = {literal(value)}{self._newline}"
             written = _indent(text[body]) + line
         section.text = text[:start] + written + text[end:]
         return True
@@ -213,7 +213,7 @@ class Editor:
             at = sections.index(family[0])
         else:
             at = sections.index(family[-1]) + 1
-        text = text or f"[{dotted(path)}]\n"
+        text = text or f"[{dotted_key(path)}]\n"
         previous = sections[at - 1]
         apart = _BLANK_LAST_LINE.search(previous.text)
         previous.text += self._newline if previous.text and not apart else ""
@@ -251,7 +251,9 @@ def _edited(body: str, values: Mapping[Keys, object]) -> str:
             table.pop(last, None)
             continue
         source = value.text if isinstance(value, Verbatim) else spread(value)
-        new_key, item = tomlkit.key_value(f"{'' if parents else indent}{dotted([last])} = {source}")
+        new_key, item = tomlkit.key_value(
+            f"{'' if parents else indent}{dotted_key([last])} = {source}"
+        )
         item.trivia.trail = "\n"
         table[last if last in table else new_key] = item
     return document.as_string()

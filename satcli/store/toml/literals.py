@@ -20,7 +20,7 @@ def literal(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]"
     if isinstance(value, dict):
-        pairs = ", ".join(f"{dotted([key])} = {literal(item)}" for key, item in value.items())
+        pairs = ", ".join(f"{dotted_key([key])} = {literal(item)}" for key, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     return value.isoformat() if isinstance(value, date | time) else repr(value)
 
@@ -33,31 +33,31 @@ def spread(value: object) -> str:
     return f'"""\n{lines}"""'
 
 
-def dotted(keys: Iterable[str]) -> str:
+def dotted_key(keys: Iterable[str]) -> str:
     return ".".join(key if _BARE.fullmatch(key) else literal(key) for key in keys)
 
 
 def block(path: Iterable[str], table: Mapping[str, object]) -> str:
     """One table of an array, such as a record."""
-    lines = [f"[[{dotted(path)}]]"]
+    lines = [f"[[{dotted_key(path)}]]"]
     for key, value in table.items():
         text = literal(value)
         if (tables := array_of_tables(value)) and (len(tables) > 1 or len(text) > _WIDTH):
             text = "[\n" + "".join(f"  {literal(item)},\n" for item in tables) + "]"
-        lines.append(f"{dotted([key])} = {text}")
+        lines.append(f"{dotted_key([key])} = {text}")
     return "\n".join(lines) + "\n"
 
 
 def section_text(path: Iterable[str], table: Mapping[str, object]) -> str:
     """A table under its header. A long list, or one of rows, has a line for each item."""
-    lines = [f"[{dotted(path)}]"]
+    lines = [f"[{dotted_key(path)}]"]
     for key, value in table.items():
         items = (
             "".join(f"  {literal(item)},\n" for item in value) if isinstance(value, list) else ""
         )
         text = literal(value)
         is_long = isinstance(value, list) and (key == "rows" or len(text) > _WIDTH)
-        lines.append(f"{dotted([key])} = " + (f"[\n{items}]" if is_long else spread(value)))
+        lines.append(f"{dotted_key([key])} = " + (f"[\n{items}]" if is_long else spread(value)))
     return "\n".join(lines) + "\n"
 
 

@@ -11,9 +11,9 @@ from ...model.state import Scene, State
 from ...rules.notation import is_format_1
 from ...rules.progression import Skill, invested_in
 from ...rules.risk import ATTRIBUTES
+from .format_2 import read_counts, read_lore, read_rules, read_tasks
 from .reader import Node, Reader
 from .tables import Locate, read_tables
-from .world import read_counts, read_lore, read_rules, read_tasks
 
 FORMAT = 2
 CAMPAIGN = {

@@ -13,7 +13,7 @@ from ...rules.risk import ATTRIBUTES
 from .. import story, tasks
 from ..chapters import Sessions, chapters, summary
 from ..terminal.sheets import facts
-from .links import Links
+from .anchors import Anchors
 
 
 def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator[str]:
@@ -25,8 +25,8 @@ def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    links = Links(state)
-    environment.filters["linked"] = links.linked
+    anchors = Anchors(state)
+    environment.filters["linked"] = anchors.linked
     sheets = state.sheets()
     return environment.get_template("page.html").generate(
         state=state,
@@ -36,7 +36,7 @@ def page(state: State, entries: Sequence[Entry], sessions: Sessions) -> Iterator
         facts=facts,
         story=story,
         tasks=tasks,
-        anchor=links.anchor,
+        anchor=anchors.anchor,
         party=[sheet for sheet in sheets if not sheet.npc],
         cast=[sheet for sheet in sheets if sheet.npc],
         lore={key: topic(state, key) for key in state.lore_names},

@@ -29,11 +29,13 @@ class Canvas(Screen):
 
     def row(self, *parts: str | Span) -> Row:
         """One row, which ends in an ellipsis if there was more."""
-        spans = self._fit(Span(part) if isinstance(part, str) else part for part in parts)
+        spans = self._showable_spans(
+            Span(part) if isinstance(part, str) else part for part in parts
+        )
         spans = [span._replace(text=span.text.replace("\n", " ").expandtabs(1)) for span in spans]
         if width(plain(spans).rstrip()) <= self.columns:
             return _cut(spans, self.columns)
-        more = self._fitted("…")[: self.columns]
+        more = self._showable("…")[: self.columns]
         return [*_cut(spans, self.columns - len(more)), quiet(more)]
 
     def rows(self, text: Line, most: int) -> list[Row]:

@@ -25,14 +25,14 @@ def wrapped(spans: Iterable[Span], room: int) -> list[list[Span]]:
     return _rows(text, room)
 
 
-def table(grid: Grid, room: int, fitted: Callable[[str], str]) -> list[list[Span]]:
+def table(grid: Grid, room: int, showable: Callable[[str], str]) -> list[list[Span]]:
     from rich.table import Table
 
     def cell(content: Cell, heading: bool) -> RenderableType:
         if isinstance(content, Bar):
             return rich.bar.Bar(1, 0, content.share, width=content.length, color=content.style)
         span = Span(content, QUIET if heading else "") if isinstance(content, str) else content
-        return Text(fitted(span.text), span.style)
+        return Text(showable(span.text), span.style)
 
     laid_out = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     for side in grid.sides:

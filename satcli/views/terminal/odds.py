@@ -60,7 +60,7 @@ def odds_lines(state: State, chances: Sequence[Chance]) -> list[Block]:
     return [*lines, BLANK, *_successes(odds.successes, needed), BLANK, _numbers(rows)]
 
 
-def group_lines(state: State, rows: Sequence[Sequence[Chance]]) -> list[Block]:
+def group_odds_lines(state: State, rows: Sequence[Sequence[Chance]]) -> list[Block]:
     is_open = isinstance(rows[0][0].game, OpenGame)
     table = [["Chance" if is_open else "Chance to win", *map(_target, rows[0])]]
     notes = []

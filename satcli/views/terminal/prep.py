@@ -10,7 +10,7 @@ from ...rules.tables import Table
 from .lines import Block, Grid, Line, command, line, notice, quiet, strong
 
 
-def tables_lines(state: State) -> list[Block]:
+def table_list(state: State) -> list[Block]:
     tables = state.tables
     rows = [[tables.label(k), str(t.notation), f"{len(t.rows):,}"] for k, t in tables.items()]
     return [Grid([["Table", "Dice", "Rows"], *rows], "llr"), *damage_lines(tables)]

@@ -52,11 +52,13 @@ class Screen:
         if isinstance(block, Grid):
             from .layout import table
 
-            return [self._fit(row) for row in table(block, columns, self._fitted)]
+            return [self._showable_spans(row) for row in table(block, columns, self._showable)]
         columns = min(columns, block.widest or columns)
         picture = [Span(f"  {block.picture}", whole=True)] if self._pictures else []
-        rows = self._wrapped(block._replace(spans=self._fit([*block.spans, *picture])), columns)
-        if aside := self._fitted(block.aside):
+        rows = self._wrapped(
+            block._replace(spans=self._showable_spans([*block.spans, *picture])), columns
+        )
+        if aside := self._showable(block.aside):
             rows[-1] = _trimmed(rows[-1])
             if width(plain(rows[-1])) + 2 + width(aside) > columns:
                 rows.append([])
@@ -65,7 +67,10 @@ class Screen:
         return rows
 
     def _wrapped(self, text: Line, columns: int) -> list[list[Span]]:
-        lead, hang = self._fit([text.lead] if text.lead else []), min(text.hang, columns // 2)
+        lead, hang = (
+            self._showable_spans([text.lead] if text.lead else []),
+            min(text.hang, columns // 2),
+        )
         whole = plain([*lead, *text.spans])
         if "\n" not in whole and (columns == UNLIMITED or width(whole.rstrip()) <= columns):
             return [[*lead, *text.spans]]
@@ -76,10 +81,10 @@ class Screen:
         first, *others = wrapped(text.spans, columns - hang) or [[]]
         return [[*lead, *first], *([Span(" " * hang), *row] for row in others)]
 
-    def _fit(self, spans: Iterable[Span]) -> list[Span]:
-        return [Span(self._fitted(text), style, whole) for text, style, whole in spans]
+    def _showable_spans(self, spans: Iterable[Span]) -> list[Span]:
+        return [Span(self._showable(text), style, whole) for text, style, whole in spans]
 
-    def _fitted(self, text: str) -> str:
+    def _showable(self, text: str) -> str:
         text = visible(text)
         return text if self._can_show(text) else "".join(map(self._stand_in, text))
 

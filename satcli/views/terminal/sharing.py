@@ -6,7 +6,7 @@ from ...audit.losses import Checked, Loss
 from ...model import Record, State, counted, entry_of, listing
 from ..sharing import Synced
 from .lines import Line, command, item, judged, line, notice, plain, quiet, strong
-from .log import entry_line, signed
+from .log import log_row, signed
 
 _MOST = 50
 
@@ -75,7 +75,7 @@ def _loss_lines(state: State, losses: Sequence[Loss], good: bool) -> Iterator[Li
 def _what(state: State, loss: Loss) -> str:
     if loss.secret:
         return "It is secret."
-    was = f"It was: {plain(entry_line(state, loss.was).spans)}"
+    was = f"It was: {plain(log_row(state, loss.was).spans)}"
     if not loss.now:
         return was
     old, new = Record(loss.was), Record(loss.now)

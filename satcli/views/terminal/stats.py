@@ -7,7 +7,7 @@ from ...audit.stats import Stats
 from ...model import State, counted
 from ..telling import dotted
 from .lines import BLANK, Bar, Block, Grid, item, line, quiet, strong
-from .log import summary_lines
+from .sessions import summary_lines
 
 
 def stats_lines(state: State, stats: Stats, session: int | None) -> Iterator[Block]:

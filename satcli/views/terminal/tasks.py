@@ -20,7 +20,7 @@ def task_line(state: State, task: Task) -> Line:
     return item(*spans, quiet(spent and f"· {spent} "), quiet("(secret) " if task.secret else ""))
 
 
-def task_lines(state: State, shown: Sequence[Task]) -> list[Line]:
+def task_list(state: State, shown: Sequence[Task]) -> list[Line]:
     """Those that are open come first."""
     lines = []
     for task in sorted(shown, key=lambda task: task.state != "open"):

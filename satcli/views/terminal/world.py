@@ -9,11 +9,11 @@ from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..telling import bracketed, dotted
 from .lines import BLANK, Block, Cell, Grid, Line, command, item, line, quiet, strong
-from .log import entry_line
+from .log import log_row
 from .prep import table_lines
 from .recorded import entry_lines
 from .sheets import ratings_of, sheet_lines
-from .tasks import task_lines
+from .tasks import task_list
 
 
 def npc_lines(state: State) -> list[Block]:
@@ -55,7 +55,7 @@ def found_lines(state: State, found: Found) -> Iterator[Block]:
     if found.lore:
         yield from lore_lines([found.lore])
     if found.task:
-        yield from task_lines(state, [found.task])
+        yield from task_list(state, [found.task])
     if found.table:
         yield from table_lines(state, found.key)
     if found.scene:
@@ -69,4 +69,4 @@ def found_lines(state: State, found: Found) -> Iterator[Block]:
         yield item(quiet(dotted(f"{entry.at:%Y-%m-%d %H:%M}", entry.fate)))
     if found.records:
         yield from (BLANK, line(strong("Lately")))
-        yield from (entry_line(state, entry_of(record), "%m-%d") for record in found.records)
+        yield from (log_row(state, entry_of(record), "%m-%d") for record in found.records)

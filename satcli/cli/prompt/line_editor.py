@@ -17,8 +17,8 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from ...errors import SatError
 from ...model import State
 from ...shell import ShellCampaign, personal_path
-from ...views.terminal.bar import bar_rows
 from ...views.terminal.canvas import Canvas
+from ...views.terminal.toolbar import toolbar_rows
 from ..call import warn
 from .completion import CampaignCompleter
 
@@ -84,7 +84,7 @@ class _Bar:
                 self.state, readable = self._campaign.seen(gm=False), True
             first, second = (
                 [("bold" if span.style == "bold" else "", span.text) for span in row]
-                for row in bar_rows(Canvas(sys.stdout, columns - 1), self.state, readable)
+                for row in toolbar_rows(Canvas(sys.stdout, columns - 1), self.state, readable)
             )
             self._text = [*first, ("", "\n"), *second]
         return self._text

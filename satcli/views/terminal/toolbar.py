@@ -9,7 +9,7 @@ from .canvas import Canvas, Row, padded
 from .lines import Span, plain, strong, width
 
 
-def bar_rows(canvas: Canvas, state: State, readable: bool) -> list[Row]:
+def toolbar_rows(canvas: Canvas, state: State, readable: bool) -> list[Row]:
     """`state` is the last that could be read."""
     scene = state.scene
     terms = story.scene_words(scene._replace(situation="", obstacle=""))

@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 from ...model import State, fold, visible
 
 
-class Links:
+class Anchors:
     """Anchors are numbered, so that no name ever ends up in an attribute."""
 
     def __init__(self, state: State) -> None:

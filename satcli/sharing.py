@@ -21,7 +21,7 @@ from .store.git.repository import Repository, Stopped
 from .store.git.syncing import Hooks, Sync
 from .store.git.versions import difference
 from .store.journal import Journal
-from .store.snapshot import Snapshot, load
+from .store.snapshot import load
 from .views.commit_message import commit_message
 from .views.sharing import SECRETS_WARNING, Synced
 
@@ -48,12 +48,12 @@ def sync(
     in all. `prefer` is `ours` or `theirs`, the side that wins a true conflict. The dealer's
     clone answers the calls before each try at pushing.
     """
-    _refuse_in_transaction(journal, "A sync")
+    journal.refuse_in_transaction("A sync")
     repository, name = Repository(journal.path, timeout), str(journal.path)
     rewritten: list[bool] = []
 
     def describe(before: bytes, after: bytes) -> str:
-        snapshot, (added, rewrites) = _loaded(name, after), difference(name, before, after)
+        snapshot, (added, rewrites) = load(name, after), difference(name, before, after)
         rewritten.append(rewrites)
         shown = _shown(snapshot.state, snapshot.history, {entry.id for entry in added}, gm=False)
         return commit_message(seen_by(snapshot.state, gm=False), shown, is_first=not before)
@@ -111,7 +111,7 @@ def check_history(
             f"{option('restore')} and {option('accept')} rule each other out. Use one."
         )
     if restore or accept:
-        _refuse_in_transaction(journal, "Restoring or accepting lost records")
+        journal.refuse_in_transaction("Restoring or accepting lost records")
     repository = Repository(journal.path)
     repository.git("rev-parse", "--git-dir")  # For its complaint, if it will not work here.
     past = Past(repository, since, progress)
@@ -169,7 +169,7 @@ def _shown(state: State, history: History, ids: Collection[str], gm: bool) -> li
 
 def _adds_secrets(name: str, theirs: bytes, ours: bytes) -> bool:
     """Whether our version has a secret record or value that theirs has not."""
-    state, known = _loaded(name, ours).state, _loaded(name, theirs).state
+    state, known = load(name, ours).state, load(name, theirs).state
     if any(state.hides(p) and known.values.get(p) != v for p, v in state.values.items()):
         return True
     return any(e.secret or isinstance(e, HideEntry) for e in difference(name, theirs, ours).added)
@@ -191,12 +191,3 @@ def _outside_session(state: State, history: History, received: list[Entry]) -> l
     ]
     rolls = f"{counted(len(ids), 'roll')} made here before the session's start arrived"
     return [f"The session does not count {rolls}: {listing(ids[::-1])}."] if ids else []
-
-
-def _loaded(name: str, data: bytes) -> Snapshot:
-    return load(name, data, lambda warning: None)
-
-
-def _refuse_in_transaction(journal: Journal, what: str) -> None:
-    if journal.batch:
-        raise SatError(f"{what} cannot be part of a transaction. Do it before or after.")

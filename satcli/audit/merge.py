@@ -48,7 +48,7 @@ def merge(sides: Sequence[Version], merged: Version, prefer_theirs: bool, stamp:
     settled = [
         change
         for place in {**values, **explained}
-        if ours.explains(place) and theirs.explains(place)
+        if merger.was_played(place)
         for change in setting(explained, place, values.get(place))
     ]
     # Each write-off is a record of its own, for an undo of the overspending to take back.
@@ -90,7 +90,7 @@ class _Merger:
         """A section with an identity is never half one branch's and half the other's."""
         places, was = slots.section_of(identity), self._base.top.get(identity)
         moved = [side for side in (self._theirs, self._ours) if side.top.get(identity) != was]
-        if not moved or not all(map(self._was_played, places)):
+        if not moved or not all(map(self.was_played, places)):
             return {}
         winner = next((side for side in moved if identity in side.top), moved[0])
         return {place: winner.top.get(place) for place in places}
@@ -117,7 +117,7 @@ class _Merger:
                 return self._as_left_by(side, place)
         if place.has(COUNTER):
             return self._counter(place, base, ours, theirs)
-        if place.has(FLEETING) and self._was_played(place):
+        if place.has(FLEETING) and self.was_played(place):
             return self._explained.get(place)
         if theirs in (base, ours):
             return ours
@@ -129,7 +129,7 @@ class _Merger:
                 return shape.read(three_way(*(shape.write(one) for one in (base, ours, theirs))))
         openly = replace(self._state, gm=True)
         reworded = how_much(openly, place, ours) == how_much(openly, place, theirs)
-        if (place.has(PASSING) or reworded) and self._was_played(place):
+        if (place.has(PASSING) or reworded) and self.was_played(place):
             return theirs
         return self._disputed(place)
 
@@ -201,7 +201,7 @@ class _Merger:
     def _name_of(self, who: str) -> str:
         return "a secret NPC" if self._state.hides(slots.NAME.of(who)) else self._state.name_of(who)
 
-    def _was_played(self, place: AnyPlace) -> bool:
+    def was_played(self, place: AnyPlace) -> bool:
         return self._ours.explains(place) and self._theirs.explains(place)
 
     def _words(self, place: AnyPlace, value: object) -> str:

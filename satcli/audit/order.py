@@ -1,7 +1,7 @@
 """The order of a merged history: each side's own, and every record after what it refers to."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ..model.entries import Entry, Roll, UndoEntry
 
@@ -12,15 +12,7 @@ def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) 
     Where the sides have shared ids in different orders, ours stands. An id that only they have
     comes after all that came before it on their side.
     """
-    places = {key: place for place, key in enumerate(ours)}
-    shared = places.keys() & theirs
-    after: dict[int, list[str]] = defaultdict(list)
-    furthest = -1
-    for key in theirs:
-        if key in shared:
-            furthest = max(furthest, places[key])
-        else:
-            after[furthest].append(key)
+    shared, after = {*ours} & {*theirs}, _newcomers(ours, theirs)
     order: list[str] = []
     waiting = after[-1]
     for place, key in enumerate(ours):
@@ -30,6 +22,26 @@ def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) 
         order.append(key)
     removed = set(base) - shared
     return [key for key in order + waiting if key not in removed]
+
+
+def with_lost(now: Sequence[str], then: Sequence[str], lost: Collection[str]) -> list[str]:
+    """The ids of now, with each lost one after the last of those that came before it then."""
+    present = set(now)
+    after = _newcomers(now, (key for key in dict.fromkeys(then) if key in present or key in lost))
+    return after[-1] + [key for place, own in enumerate(now) for key in (own, *after[place])]
+
+
+def _newcomers(ours: Sequence[str], theirs: Iterable[str]) -> dict[int, list[str]]:
+    """The ids that only they have, by the furthest place of ours that they follow, or else -1."""
+    places = {key: place for place, key in enumerate(ours)}
+    after: dict[int, list[str]] = defaultdict(list)
+    furthest = -1
+    for key in theirs:
+        if key in places:
+            furthest = max(furthest, places[key])
+        else:
+            after[furthest].append(key)
+    return after
 
 
 def referred_to(entry: Entry) -> set[str]:

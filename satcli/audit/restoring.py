@@ -1,7 +1,7 @@
-"""Where lost records go back, and what the sheets then say."""
+"""What the sheets say once lost records are back."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..model import Change, Entry, State, replace
@@ -20,19 +20,6 @@ class Restored(NamedTuple):
     state: State
     entries: list[Entry]
     notices: list[str]
-
-
-def with_lost(now: Sequence[str], then: Sequence[str], lost: Collection[str]) -> list[str]:
-    """The ids of now, with each lost one after the last of those that came before it then."""
-    places = {key: place for place, key in enumerate(now)}
-    after: dict[int, list[str]] = defaultdict(list)
-    furthest = -1
-    for key in dict.fromkeys(then):
-        if key in places:
-            furthest = max(furthest, places[key])
-        elif key in lost:
-            after[furthest].append(key)
-    return after[-1] + [key for place, own in enumerate(now) for key in (own, *after[place])]
 
 
 def restored_values(

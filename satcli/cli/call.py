@@ -30,6 +30,7 @@ LOST = 3
 """The exit code for a lost roll, where that was asked for."""
 UNDEALT = 5
 """The same for a call that has no dice yet."""
+INTERRUPTED = 130
 # A command's last word, if it only reads or does its own syncing. So does any group by itself.
 _UNSYNCED = {
     *("list", "show", "status", "odds", "log", "replay", "recap", "stats", "export", "verify"),
@@ -87,6 +88,11 @@ class Call:
     @property
     def names_campaign(self) -> bool:
         return "campaign" in self._options or "personal" in self._options
+
+    @property
+    def has_campaign(self) -> bool:
+        """Whether one was named, or is to be found from here."""
+        return self.names_campaign or bool(ShellCampaign.found(None, lambda warning: None))
 
     @property
     def named_path(self) -> str | None:

@@ -50,7 +50,7 @@ class _Log:
 
     def show_new(self, most: int | None = None) -> None:
         """Records go by their ids, since a merge can put new ones anywhere."""
-        new = [r for r in self.campaign.history(**self._filters) if _id(r) not in self._seen]
+        new = [r for r in self.campaign.history(**self._filters) if r.id not in self._seen]
         shown = new if most is None else new[max(len(new) - most, 0) :]
         if self._json:
             for record in shown:
@@ -59,7 +59,7 @@ class _Log:
             screen = Screen(sys.stdout)
             for row in self._lines(shown):
                 screen.write([row])
-        self._seen.update(map(_id, new))
+        self._seen.update(record.id for record in new)
 
     def _lines(self, records: list[Record]) -> Iterator[Line]:
         entries, gm = list(map(entry_of, records)), self._filters.get("gm", False)
@@ -70,10 +70,6 @@ class _Log:
                 yield line(strong(heading))
             self._heading = heading
             yield from map(line_of, group)
-
-
-def _id(record: Record) -> str:
-    return entry_of(record).id
 
 
 def _reader_has_left() -> bool:

@@ -15,7 +15,7 @@ from ..errors import SPELLING, SatError, UsageError
 from ..model import phrases
 from ..model.options import Option
 from ..views.terminal.lines import line
-from .call import LITERAL, Call, Script, Sitting, discard_output, is_closed_pipe, warn
+from .call import INTERRUPTED, LITERAL, Call, Script, Sitting, discard_output, is_closed_pipe, warn
 from .parameters import as_flag
 from .registry import build, command
 
@@ -87,7 +87,7 @@ def main() -> NoReturn:
         with suppress(OSError):
             warn(str(error))
     except KeyboardInterrupt:
-        code = 130
+        code = INTERRUPTED
     except OSError as error:
         # The store explains its own errors, so this one came from writing the result.
         discard_output()

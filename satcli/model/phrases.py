@@ -1,7 +1,7 @@
 """Lists, counts, names and users' text, as messages give them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 # Control codes, and the marks that reorder or break a line behind the reader's back.
 _UNSAFE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -15,12 +15,23 @@ def listing(words: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def abridged(
+    words: Sequence[str], most: int, whole: Callable[[Sequence[str]], str] = listing
+) -> str:
+    """The first so many, and a count of the rest. If there is no rest, `whole` joins them."""
+    return listing([*words[:most], f"{len(words) - most:,} more"]) if words[most:] else whole(words)
+
+
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if abs(number) == 1 else many or one + 's'}"
 
 
 def reward_dice(number: int) -> str:
     return counted(number, "reward die", "reward dice")
+
+
+def excess_successes(number: int) -> str:
+    return counted(number, "excess success", "excess successes")
 
 
 def quoted(word: str) -> str:

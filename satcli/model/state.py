@@ -148,6 +148,9 @@ class State(Struct, frozen=True, dict=True):
     def tasks(self) -> list[Task]:
         return list(map(self.task, self.task_names))
 
+    def open_tasks(self) -> list[Task]:
+        return [task for task in self.tasks() if task.state == "open"]
+
     @cached_property
     def _secret_names(self) -> set[str]:
         lore = {k: v for k, v in self.lore_names.items() if self.get(slots.LORE.of(name=k)).secret}

@@ -1,10 +1,11 @@
 """Spending excess successes on a better outcome, or on time."""
 
 from ..errors import SatError, UsageError, option
-from ..model import Change, State, Values, counted
+from ..model import Change, State, Values
 from ..model.changes import replacing
 from ..model.entries import ExcessEntry, replace
 from ..model.options import RecordOptions
+from ..model.phrases import excess_successes
 from ..model.shapes import COUNT, TEXT, Whole
 from ..model.slots import EXCESS
 
@@ -16,7 +17,7 @@ def spend(state: State, word: str, count: int | None, options: RecordOptions) ->
     if not sheet.excess:
         raise SatError(f"{sheet.name} has no excess successes. They come from beating a Risk.")
     if count > sheet.excess:
-        has = counted(sheet.excess, "excess success", "excess successes")
+        has = excess_successes(sheet.excess)
         raise SatError(f"{sheet.name} has only {has}. Spend no more than that.")
     if not note.strip():
         raise UsageError(

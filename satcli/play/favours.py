@@ -5,8 +5,9 @@ from ..model import State, names, quoted
 from ..model.changes import Change, adding
 from ..model.entries import FavourEntry, replace
 from ..model.options import RecordOptions
-from ..model.shapes import TEXT, checked_name
+from ..model.shapes import checked_name
 from ..model.slots import FAVOURS
+from .notes import noted
 
 
 def add(state: State, word: str, debtor: str, options: RecordOptions) -> FavourEntry:
@@ -39,5 +40,4 @@ def owed(state: State, who: str, word: str) -> str:
 
 
 def _finished(entry: FavourEntry, options: RecordOptions) -> FavourEntry:
-    note, secret = TEXT.checked("The note", options.get("note", "")), bool(options.get("secret"))
-    return replace(entry, note=note, secret=secret, changes=tuple(effects(entry)))
+    return replace(noted(entry, options), changes=tuple(effects(entry)))

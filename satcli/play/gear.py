@@ -5,8 +5,9 @@ from ..model import State, fold, names, quoted
 from ..model.changes import Change, adding
 from ..model.entries import GearEntry, replace
 from ..model.options import GearOptions
-from ..model.shapes import COUNT, TEXT, Whole, checked_name
+from ..model.shapes import COUNT, Whole, checked_name
 from ..model.slots import GEAR
+from .notes import noted
 
 
 def add(state: State, word: str, thing: str, options: GearOptions) -> GearEntry:
@@ -50,6 +51,5 @@ def _finished(state: State, entry: GearEntry, options: GearOptions) -> GearEntry
     loser = entry.who if entry.action == "drop" else entry.giver
     if loser and count > (has := state.get(GEAR.of(loser, fold(entry.thing)))):
         raise SatError(f"{state.name_of(loser)} has only {has} of {entry.thing}. Take no more.")
-    note, secret = TEXT.checked("The note", options.get("note", "")), bool(options.get("secret"))
-    entry = replace(entry, count=count, note=note, secret=secret)
+    entry = replace(noted(entry, options), count=count)
     return replace(entry, changes=tuple(effects(entry)))

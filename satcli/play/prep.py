@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import SatError, UsageError, example, option
-from ..model import Entry, State, fold, listing, names, quoted
+from ..model import Entry, State, fold, names, quoted
 from ..model.entries import Edit, PrepEntry, UndoEntry
 from ..model.history import Lookback, blocked
 from ..model.options import SceneOptions, Several
+from ..model.phrases import abridged
 from ..model.prepared import Prepared
 from ..model.request import as_list
 from ..model.shapes import TEXT, checked_name
@@ -27,7 +28,7 @@ def add(things: Prepared[Any], new: Mapping[str, object], replace: bool) -> Prep
             taken.append(name)
         edits.append(Edit(things.section, name, things.sources.get(fold(name)), value))
     if taken and not replace:
-        some = listing(taken if len(taken) < 9 else [*taken[:8], f"{len(taken) - 8:,} more"])
+        some = abridged(taken, 8)
         raise SatError(
             f"The campaign has the {things.section if taken[1:] else things.section[:-1]} {some} "
             f"already. Choose another name, or to overwrite, add {option('replace')}."

@@ -9,11 +9,10 @@ from ..model import RollRequest, State, fold
 from ..model.entries import Hit, TableEntry, replace
 from ..model.options import RepeatOptions, TableOptions, declared
 from ..model.prepared import Prepared
-from ..rules.notation import parse_stored
 from ..rules.plain import PlainResult, play_notation
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
-from ..rules.tables import Landing, Row, Table, parse_span
+from ..rules.tables import Landing, Table, from_stored
 from .dice import PlainGame
 
 
@@ -88,10 +87,7 @@ def draw(tables: Prepared[Table], key: str, faces: Faces, avoid: Sequence[str] =
 def draw_again(hit: Hit, hits: Sequence[Landing], faces: Faces, avoid: Sequence[str] = ()) -> Drawn:
     """From what a record keeps of its tables, which is enough to play it again."""
     if not (hits or avoid):
-        span = parse_span(hit.row)
-        if not span:
-            raise SatError("It does not say which row of the table it hit.")
-        return _plainly(Table(parse_stored(hit.notation), (Row(*span, hit.result),)), faces)
+        return _plainly(from_stored(hit.notation, hit.row, hit.result), faces)
     from ..rules.generating import regenerate
 
     only = Landing("", hit.notation, hit.total, hit.row, hit.result)

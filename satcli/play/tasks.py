@@ -10,6 +10,7 @@ from ..model.shapes import NEEDED, TEXT, Whole, checked_name
 from ..model.slots import AGAINST, CLOSED, ROLLED, SUCCESSES, TASK_NAME, section_of
 from ..rules.tasks import Task
 from .contest import Shortfall
+from .notes import noted
 
 
 def add(state: State, name: str, options: TaskOptions) -> TaskEntry:
@@ -104,5 +105,4 @@ def check_open(task: Task) -> None:
 
 
 def _finished(state: State, entry: TaskEntry, options: RecordOptions) -> TaskEntry:
-    note, secret = TEXT.checked("The note", options.get("note", "")), bool(options.get("secret"))
-    return replace(entry, note=note, secret=secret, changes=tuple(effects(entry, state.values)))
+    return replace(noted(entry, options), changes=tuple(effects(entry, state.values)))

@@ -10,9 +10,9 @@ from . import references
 from .notation import Notation, parse_stored, reach
 from .plain import PlainResult, play_notation
 from .references import BRACES, CHARACTERS, DEPTH, HITS, Lookup, Target, identity
-from .row_keys import Span, parse_span
+from .row_keys import Span
 from .stream import Faces
-from .tables import Landing, Row, Table
+from .tables import Landing, Row, Table, from_stored, stored_span
 
 _FACES = 50_000
 _ASTRAY = "Its dice do not lead to the rows that it says were hit."
@@ -56,15 +56,7 @@ def regenerate(hits: Sequence[Landing], faces: Faces, avoid: Collection[str] = (
 
 
 def _table_of(hit: Landing) -> Table:
-    """As much of a table as a hit keeps."""
-    return Table(parse_stored(hit.notation), (Row(*_span(hit.row), hit.text),))
-
-
-def _span(text: str) -> Span:
-    span = parse_span(text)
-    if not span:
-        raise SatError("It does not say which row of the table it hit.")
-    return span
+    return from_stored(hit.notation, hit.row, hit.text)
 
 
 class _Roll:
@@ -77,7 +69,7 @@ class _Roll:
         self._open: list[tuple[str, Span]] = []  # The rows being filled in, outermost first.
 
     def play(self, table: Table, avoid: Collection[str]) -> Generated:
-        barred = [_span(span) for span in set(avoid)]
+        barred = [stored_span(span) for span in set(avoid)]
         if _leaves_nothing(table.notation, barred):
             raise SatError(
                 f"Every row of table {self._key} has been drawn. Draw fewer, or allow repeats."

@@ -10,8 +10,7 @@ from ..errors import SatError, UsageError
 from .limits import SIDES
 from .notation import Notation, one_die, parse, parse_stored, reach
 from .obstacle import SITUATION_TEXTS
-from .row_keys import ABOVE, BELOW, parse_key, span_text
-from .row_keys import parse_span as parse_span
+from .row_keys import ABOVE, BELOW, Span, parse_key, parse_span, span_text
 
 
 class Row(NamedTuple):
@@ -93,6 +92,19 @@ def from_rows(rows: Sequence[str], dice: str = "") -> Table:
     if found := faults(table):
         raise UsageError("\n".join(f"The table cannot be rolled: {fault}." for fault in found))
     return table
+
+
+def stored_span(row: str) -> Span:
+    span = parse_span(row)
+    if not span:
+        raise SatError("It does not say which row of the table it hit.")
+    return span
+
+
+def from_stored(notation: str, row: str, text: str) -> Table:
+    """As much of a table as a record keeps: its dice, and the row that was hit."""
+    span = stored_span(row)
+    return Table(parse_stored(notation), (Row(*span, text),))
 
 
 def situation_table(reworded: Mapping[int, str]) -> Table:

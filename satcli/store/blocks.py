@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..audit.order import in_sequence
 from ..model import Entry
 from .snapshot import Snapshot
 from .toml.document import join
@@ -54,7 +55,8 @@ def assembled(like: Snapshot, top: str, blocks: Iterable[Block], added: str = ""
     return b"".join([like.mark, *join(top, run_bytes, appended, newline)])
 
 
-def reordered(blocks: dict[str, Block], order: Iterable[str]) -> dict[str, Block]:
-    """The blocks in another order, with as many in each run as before."""
+def in_order(blocks: dict[str, Block]) -> dict[str, Block]:
+    """Each block after those that it refers to, with as many in each run as before."""
+    order = in_sequence({key: block.entry for key, block in blocks.items()})
     runs = (block.run for block in blocks.values())
     return {key: blocks[key]._replace(run=run) for key, run in zip(order, runs, strict=True)}

@@ -161,12 +161,15 @@ class Journal:
                 draft.state, draft.entries = state, draft.entries[:count]
                 raise
 
+    def refuse_in_transaction(self, what: str) -> None:
+        if self.batch:
+            raise SatError(f"{what} cannot be part of a transaction. Do it before or after.")
+
     def mend(self) -> int:
         """Put the records in order, and return how many had to move."""
         from .mending import mended
 
-        if self._draft:
-            raise SatError("Mending cannot be part of a transaction. Do it before or after.")
+        self.refuse_in_transaction("Mending")
         self.check_writable()
         with self._threads, disk.locked(self.path, self.on_wait):
             snapshot = self._load()

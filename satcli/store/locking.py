@@ -30,7 +30,7 @@ def acquire(path: Path, waiting: Callable[[], None]) -> Holder:
         raise SatError(f"{path} is in a transaction here. Use the Campaign that opened it.")
     lock = _lock_file(path)
     for _ in _tries(PATIENCE, waiting, turn=lambda: lock.stat().st_mtime_ns):
-        if (descriptor := _try_lock(lock)) is not None:
+        if (descriptor := _open_locked(lock)) is not None:
             _descriptors[holder] = descriptor
             return holder
     raise _still_held(path)
@@ -62,6 +62,22 @@ def read_with(reader: Callable[[BinaryIO], _T], path: Path) -> _T:
         with retried(lambda: path.open("rb")) as file, suppress(PermissionError):
             return reader(file)
     raise _still_held(path)
+
+
+def try_to_lock(descriptor: int) -> bool:
+    """Lock an open file until it is closed, unless somebody else has."""
+    # Windows and SMB mounts report a lock that is taken as EACCES.
+    with suppress(BlockingIOError, PermissionError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 def retried(deed: Callable[[], _T]) -> _T:
@@ -133,30 +149,25 @@ if sys.platform == "win32":
         key = hashlib.sha256(os.fsencode(os.path.normcase(name))).hexdigest()
         return Path(tempfile.gettempdir(), f"satcli-{key}.lock")
 
-    def _try_lock(stand_in: Path) -> int | None:
-        import msvcrt
-
+    def _open_locked(stand_in: Path) -> int | None:
         descriptor = os.open(stand_in, os.O_RDWR | os.O_CREAT)
-        with suppress(PermissionError):
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-            os.utime(stand_in)  # Shows those who wait that the queue is moving.
+        if try_to_lock(descriptor):
+            with suppress(PermissionError):
+                os.utime(stand_in)  # Shows those who wait that the queue is moving.
             return descriptor
         os.close(descriptor)
         return None
 
 else:
-    import fcntl
 
     def _lock_file(path: Path) -> Path:
         return path
 
-    def _try_lock(path: Path) -> int | None:
+    def _open_locked(path: Path) -> int | None:
         descriptor = os.open(path, os.O_RDWR)
-        # An SMB mount reports a lock that is taken as EACCES.
-        with suppress(BlockingIOError, PermissionError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # The last holder may have replaced the file since it was opened here.
-            if _is_at(descriptor, path):
+        # The last holder may have replaced the file since it was opened here.
+        with suppress(PermissionError):
+            if try_to_lock(descriptor) and _is_at(descriptor, path):
                 return descriptor
         os.close(descriptor)
         return None

@@ -1,16 +1,15 @@
 """Putting right a history in which a merge left a record before the one that it refers to."""
 
 from ..audit.balance import Balance
-from ..audit.order import in_sequence
 from ..model import replace
-from .blocks import assembled, blocks_of, reordered
+from .blocks import assembled, blocks_of, in_order
 from .snapshot import Snapshot
 
 
 def mended(snapshot: Snapshot) -> tuple[bytes, int]:
     """The file with its records in order, and how many were out of it. None is rewritten."""
     blocks, state = blocks_of(snapshot, {}), snapshot.state
-    ordered = reordered(blocks, in_sequence({key: block.entry for key, block in blocks.items()}))
+    ordered = in_order(blocks)
     places = {key: place for place, key in enumerate(ordered)}
     moved, lowest = 0, len(places)
     for key in reversed(blocks):

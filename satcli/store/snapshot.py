@@ -66,7 +66,7 @@ class Snapshot(NamedTuple):
 def load(
     name: str,
     data: bytes,
-    warn: Callable[[str], None],
+    warn: Callable[[str], None] = lambda warning: None,
     valid_toml: bool = False,
     whole: bool = False,
 ) -> Snapshot:

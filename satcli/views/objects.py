@@ -96,7 +96,7 @@ def status(state: State, calls: Sequence[Object]) -> Object:
         "scene": scene(state),
         "bowl": bowl(state),
         "party": [sheet(state, one) for one in state.roster()],
-        "tasks": [task(one) for one in state.tasks() if one.state == "open"],
+        "tasks": [task(one) for one in state.open_tasks()],
         "calls": list(map(dict, calls)),
         "owed": [{"kind": k, "who": p.who, "what": w, "command": c} for k, p, w, c in due],
     }

@@ -40,7 +40,7 @@ def lists(state: State, recap: Recap) -> dict[str, list[str]]:
     people = [(state.name_of(who), state.get(ABOUT.of(who))) for who in recap.met]
     things = [(topic.name, topic.kind) for topic in recap.learnt]
     scene = story.scene_words(state.scene)
-    going_on = [progress(state, task, bars=False) for task in state.tasks() if task.state == "open"]
+    going_on = [progress(state, task, bars=False) for task in state.open_tasks()]
     return {
         "met": [name + bracketed(_short(about, 40)) for name, about in people + things],
         "gains": [_gain(state, entry_of(record)) for record in recap.gains],

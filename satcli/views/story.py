@@ -5,6 +5,7 @@ from typing import assert_never
 from ..model import Scene, Sheet, State, counted, listing, reward_dice
 from ..model import entries as e
 from ..model.changes import net
+from ..model.phrases import abridged, excess_successes
 from ..model.slots import COMMITMENT, NPC, SESSION
 from ..model.wording import capitalised, change_words
 from . import rolls, tasks, world
@@ -69,7 +70,7 @@ def tell(state: State, entry: e.Entry) -> Telling:
         case e.LoreEntry():
             return Telling(world.lore(entry), "deed" if entry.action == "add" else "bookkeeping")
         case e.ExcessEntry():
-            spent = counted(entry.count, "excess success", "excess successes")
+            spent = excess_successes(entry.count)
             return Telling(f"{state.name_of(entry.who)} spends {spent}")
         case e.TaskEntry():
             return tasks.tell(state, entry)
@@ -174,6 +175,4 @@ def _undo(entry: e.UndoEntry) -> str:
 
 
 def _listed(state: State, entry: e.Entry) -> str:
-    phrases = changes(state, entry)
-    more = len(phrases) - _MOST_CHANGES
-    return ", ".join(phrases[:_MOST_CHANGES]) + (f" and {more:,} more" if more > 0 else "")
+    return abridged(changes(state, entry), _MOST_CHANGES, ", ".join)

@@ -5,7 +5,7 @@ import re
 from ..model import State, counted, listing
 from ..model.entries import TaskEntry
 from ..rules.tasks import Task
-from .telling import Telling
+from .telling import Telling, dotted, pips
 
 _LONGEST_BAR = 12
 _SPANS = "second|minute|hour|day|night|week|month|season|year|round|turn|shift"
@@ -43,10 +43,7 @@ def scores(state: State, task: Task) -> list[tuple[str, int]]:
 
 
 def bar(task: Task, successes: int) -> str:
-    """A cell for each success, or in a long task for several. It is full only at the end."""
-    length = min(task.needs, _LONGEST_BAR)
-    filled = min(successes, task.needs) * length // max(task.needs, 1)
-    return "█" * filled + "░" * (length - filled)
+    return pips(successes, task.needs, _LONGEST_BAR)
 
 
 def time_spent(task: Task) -> str:
@@ -68,7 +65,7 @@ def progress(state: State, task: Task, bars: bool = True) -> str:
         f"{name}{bar(task, count) + ' ' if bars else ''}{count}/{task.needs}"
         for name, count in scores(state, task)
     )
-    return " · ".join(filter(None, [f"{task.name}: {', '.join(sides)}", time_spent(task)]))
+    return dotted(f"{task.name}: {', '.join(sides)}", time_spent(task))
 
 
 def ending(state: State, task: Task | None) -> list[str]:

@@ -64,6 +64,13 @@ def bracketed(text: str) -> str:
     return f" ({text})" if text else ""
 
 
+def pips(done: int, total: int, longest: int) -> str:
+    """A cell for each step, or in a long bar for several. It is full only at the end."""
+    length = min(total, longest)
+    filled = min(done, total) * length // max(total, 1)
+    return "█" * filled + "░" * (length - filled)
+
+
 def levels(state: State, entry: PoolRoll | AdvanceEntry) -> list[str]:
     skill, reached = gained(entry)
     name, skill = state.name_of(entry.who), skill_name(state, entry.who, skill)

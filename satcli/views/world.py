@@ -3,6 +3,7 @@
 from ..model import State
 from ..model.entries import FavourEntry, GearEntry, HideEntry, LoreEntry, PrepEntry, RevealEntry
 from ..model.slots import ABOUT, Lore
+from .telling import dotted
 
 
 def so_many(thing: str, count: int) -> str:
@@ -43,12 +44,12 @@ def subject(state: State, entry: HideEntry | RevealEntry) -> str:
     name, tells = state.name_of(entry.who), isinstance(entry, RevealEntry)
     if entry.lore:
         texts = [c.new.text for c in entry.changes if tells and isinstance(c.new, Lore)]
-        return " · ".join(filter(None, [entry.lore, *texts]))
+        return dotted(entry.lore, *texts)
     if entry.task:
         return f"the task {state.task_names.get(entry.task, entry.task)}"
     if entry.setback:
         return f"{name}'s setback, {entry.setback}"
     if entry.changes:
-        return " · ".join(filter(None, [name, state.get(ABOUT.of(entry.who)) if tells else ""]))
+        return dotted(name, state.get(ABOUT.of(entry.who)) if tells else "")
     record = f"{name}'s record {entry.record}" if name else f"record {entry.record}"
     return entry.note or record

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from ...model import State, listing, names
-from ...shell import ShellCampaign
 from ...views import crib
 from ...views.terminal.lines import BLANK, Line, item, line, strong
 from ...views.terminal.lines import command as to_type
@@ -39,8 +38,7 @@ def show_help(call: Call, words: Words = None) -> None:
 @command("rules", "sat rules", "sat rules obstacle")
 def rules(call: Call, topic: Topic = None) -> None:
     """Show the table's crib of the rules, with this campaign's house rules."""
-    has_one = call.script or call.names_campaign or ShellCampaign.found(None, lambda _: None)
-    state = call.state() if has_one else State()
+    state = call.state() if call.script or call.has_campaign else State()
     known = {word: word for word in (*crib.TOPICS, *crib.ALSO_CALLED)}
     remedy = f"There is {listing(crib.TOPICS)}."
     word = topic and names.match(topic, known, "No topic named", remedy, prefixes=True)

@@ -14,7 +14,7 @@ from ...shell import CURLY_QUOTES, input_text
 from ...views.objects import json_line
 from ...views.terminal import lines as text
 from ...views.terminal.screen import Screen
-from ..call import LOST, UNDEALT, Script, reader_may_leave
+from ..call import INTERRUPTED, LOST, UNDEALT, Script, reader_may_leave
 from ..main import run
 from . import Argument, Call, Option, command
 
@@ -73,7 +73,7 @@ def _run_line(arguments: list[str], script: Script) -> int:
     if not arguments or arguments[-1] in ("-h", "--help"):
         raise UsageError("Help cannot be part of a script. Run it by itself.")
     code = run(arguments, script)
-    if code == 130:
+    if code == INTERRUPTED:
         raise KeyboardInterrupt
     if code not in (0, LOST, UNDEALT):
         raise SatError("This check failed. Run it by itself to see why.")

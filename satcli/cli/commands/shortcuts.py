@@ -6,7 +6,6 @@ from ...errors import SatError
 from ...model import State, names, quoted
 from ...model.options import Gm
 from ...model.spoken import are_dice
-from ...shell import ShellCampaign
 from ..guesses import check_not_a_command, no_command
 from ..parameters import FilterFlags, RollFlags, RollWords
 from . import Argument, Call, command
@@ -81,7 +80,7 @@ def _state(call: Call, word: str) -> State:
     try:
         return call.campaign().state
     except SatError as error:
-        if call.names_campaign or ShellCampaign.found(None, lambda _: None):
+        if call.has_campaign:
             check_not_a_command("", [word], {})
             raise
         raise no_command("", word) from error

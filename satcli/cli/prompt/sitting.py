@@ -7,13 +7,12 @@ from contextlib import contextmanager, nullcontext
 from typing import NoReturn
 
 from ...errors import SatError, UsageError
-from ..call import LOST, UNDEALT, Call, Sitting, warn
+from ..call import INTERRUPTED, LOST, UNDEALT, Call, Sitting, warn
 from ..main import run
 from .line_editor import Prompt, is_terminal, tell
 from .words import arguments_of
 
 _LEAVING = (["quit"], ["exit"])
-_INTERRUPTED = 130
 _WHAT_WAS_SAVED = "To see what was recorded: sat log"
 
 
@@ -35,7 +34,7 @@ def _from_terminal(sitting: Sitting) -> int:
         try:
             # Several lines can be pasted at once.
             for line in prompt.ask().split("\n"):
-                if not sitting.over and run_line(sitting, line) == _INTERRUPTED:
+                if not sitting.over and run_line(sitting, line) == INTERRUPTED:
                     break
         except KeyboardInterrupt:
             continue
@@ -65,13 +64,13 @@ def run_line(sitting: Sitting, line: str) -> int:
     except SystemExit as stop:
         return int(bool(stop.code))
     except KeyboardInterrupt:
-        code = _INTERRUPTED
+        code = INTERRUPTED
     except OSError:
         raise  # The store explains its own errors, so there is nowhere left to show results.
     except Exception as error:
         warn(f"That met a fault in satcli: {error!r}. {_WHAT_WAS_SAVED}")
         return 1
-    if code == _INTERRUPTED:
+    if code == INTERRUPTED:
         warn(f"\nInterrupted. {_WHAT_WAS_SAVED}")
     return code
 
@@ -81,7 +80,7 @@ def _from_stream(sitting: Sitting) -> int:
     # As bytes, like the answers to a roll with -i, so that neither reads ahead of the other.
     while not sitting.over and (data := keyboard.buffer.readline()):
         code = run_line(sitting, data.decode(keyboard.encoding, "replace").lstrip("\ufeff"))
-        if code == _INTERRUPTED and not keyboard.isatty():
+        if code == INTERRUPTED and not keyboard.isatty():
             return code
         failed |= code not in (0, LOST, UNDEALT)
     return int(failed)

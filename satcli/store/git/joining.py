@@ -100,7 +100,7 @@ def _check_unrelated(repository: Repository, remote: Remote, head: str, theirs: 
 def _check_readable(repository: Repository, remote: Remote, base: bytes, theirs: bytes) -> None:
     name = f"{repository.name} ({remote})"
     try:
-        load(name, theirs, lambda warning: None)
+        load(name, theirs)
         difference(name, base, theirs)
     except SatError as error:
         raise Stopped(

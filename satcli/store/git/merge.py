@@ -9,10 +9,10 @@ from itertools import count
 from typing import NamedTuple
 
 from ...audit import merge as audit
-from ...audit.order import in_sequence, interleave
+from ...audit.order import interleave
 from ...errors import SatError
 from ...model import Entry, replace
-from ..blocks import Block, assembled, blocks_of, reordered
+from ..blocks import Block, assembled, blocks_of, in_order
 from ..journal import new_id, stamped
 from ..snapshot import Snapshot, check_top, load, record_text
 from ..toml.editor import Editor
@@ -46,9 +46,7 @@ class _Version(NamedTuple):
 def merge_files(name: str, versions: Sequence[bytes], prefer: str = "") -> Outcome:
     """`prefer` is `ours` or `theirs`: the side that wins any conflict."""
     snapshots = [
-        load(
-            f"{name} ({side})", data, lambda warning: None, valid_toml=side != SIDES[0], whole=True
-        )
+        load(f"{name} ({side})", data, valid_toml=side != SIDES[0], whole=True)
         for side, data in zip(SIDES, versions, strict=True)
     ]
     parsed: dict[str, Block] = {}
@@ -142,7 +140,7 @@ def _merge_blocks(
         run = ours[key].run if key in ours else run
         blocks[key] = block._replace(run=run)
         run = runs if key == last_of_ours else run
-    return reordered(blocks, in_sequence({key: block.entry for key, block in blocks.items()}))
+    return in_order(blocks)
 
 
 def _both_edited(

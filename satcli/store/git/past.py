@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from ...audit import losses
 from ...audit.losses import Loss
-from ...audit.order import in_sequence
-from ...audit.restoring import Restored, restored_values, with_lost
+from ...audit.order import with_lost
+from ...audit.restoring import Restored, restored_values
 from ...errors import SatError
 from ...model import State
 from ...model.history import Lookback
 from .. import disk
-from ..blocks import Block, assembled, blocks_of
+from ..blocks import Block, assembled, blocks_of, in_order
 from ..journal import stamped
 from ..snapshot import Snapshot, load, record_text
 from .commits import Progress, commits_of, contents, steps_of
@@ -41,7 +41,7 @@ class Past:
     def snapshot(self) -> Snapshot:
         """The campaign as it is now."""
         repository = self._repository
-        return load(repository.name, disk.read(repository.campaign), lambda warning: None)
+        return load(repository.name, disk.read(repository.campaign))
 
     def losses(self, snapshot: Snapshot) -> list[Loss]:
         """The records that this version lacks, or has with another meaning."""
@@ -80,9 +80,7 @@ class Past:
             )
             blocks = self._with_records(blocks, own)
         assert earliest
-        order = in_sequence({key: block.entry for key, block in blocks.items()})
-        runs = sorted(block.run for block in blocks.values())
-        ordered = [blocks[key]._replace(run=run) for key, run in zip(order, runs, strict=True)]
+        ordered = in_order(blocks).values()
         after = [block.entry for block in ordered]
         moved = [loss.was for loss in lost] + replaced
         restored = restored_values(snapshot.state, before, after, moved, earliest)
@@ -108,7 +106,7 @@ class Past:
 
     def _state(self, data: bytes) -> State | None:
         with suppress(SatError):
-            return load(self._repository.name, data, lambda warning: None).state
+            return load(self._repository.name, data).state
         return None
 
 

@@ -2,13 +2,12 @@
 
 import os
 import shutil
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..locking import PATIENCE, retried
+from ..locking import PATIENCE, retried, try_to_lock
 from .repository import Repository, Stopped
 
 _OURS = b"Held by sat sync. If none is running, the next one removes this file.\n"
@@ -25,7 +24,7 @@ def turn(repository: Repository) -> Iterator[None]:
     running = repository.work / "running"
     descriptor = os.open(repository.work / "turn", os.O_RDWR | os.O_CREAT, 0o666)
     try:
-        if not _wait(repository, PATIENCE, lambda: _try_lock(descriptor)):
+        if not _wait(repository, PATIENCE, lambda: try_to_lock(descriptor)):
             raise Stopped("busy", "Another sync is running in this clone. After it: sat sync")
         if running.exists():
             _clear_up(repository, running.stat().st_mtime)
@@ -119,19 +118,5 @@ def _try_to_place(token: Path, lock: Path) -> bool:
         except OSError:  # The lock is taken, or this disk has no links.
             with lock.open("xb") as file:
                 file.write(_OURS)
-        return True
-    return False
-
-
-def _try_lock(descriptor: int) -> bool:
-    with suppress(BlockingIOError, PermissionError):
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         return True
     return False

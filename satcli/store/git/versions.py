@@ -31,7 +31,7 @@ class Versions:
         """Go on to a version. Returns the texts that it has anew, and those that it lacks."""
         if NEXT_RECORD not in data or data.find(b"\0", 0, 4) >= 0:
             # It is in UTF-16, has its records inline, or has none.
-            data = load(self._name, data, lambda warning: None).document.data
+            data = load(self._name, data).document.data
         data = data.removeprefix(BOM_UTF8)
         first = data.find(NEXT_RECORD) + 1
         kept = self._shared(data, first)
@@ -89,6 +89,6 @@ def difference(name: str, before: bytes, after: bytes) -> Difference:
     came, went = versions.read(after)
     entries = versions.entries(came)
     if len(entries) < len(came):
-        entries = list(load(name, after, lambda warning: None).history)  # For its error.
+        entries = list(load(name, after).history)  # For its error.
     known = {entry.id for entry in versions.entries(went)}
     return Difference([entry for entry in entries if entry.id not in known], bool(went))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...errors import SatError, option
 from ...model import Record, fold
-from ...model.phrases import listing
+from ...model.phrases import abridged
 from ...rules.tables import Table
 from . import datasworn, delimited, foundry, lists, located_json
 from .building import built
@@ -144,5 +144,4 @@ def _absent(source: str, names: Sequence[str]) -> list[str]:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - 8:,} more"] if len(names) > 8 else []
-    return listing([*(name or "one without a name" for name in names[:8]), *more])
+    return abridged([name or "one without a name" for name in names], 8)

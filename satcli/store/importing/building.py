@@ -6,6 +6,7 @@ from contextlib import suppress
 from ...errors import UsageError
 from ...rules.limits import NOTE_CHARACTERS, SIDES
 from ...rules.notation import one_die
+from ...rules.row_keys import span_text
 from ...rules.tables import Row, Table, faults, faults_by_row, keyed, listed
 from .found import Found
 
@@ -68,7 +69,7 @@ def _on_its_dice(found: Found, rows: Sequence[Row]) -> Table:
         with suppress(UsageError):
             if not faults(mended := on(dice)):
                 said = f"says {found.dice}" if found.dice else "names no dice"
-                span = Row(mended.rows[0].low, mended.rows[-1].high, "").span
+                span = span_text(mended.rows[0].low, mended.rows[-1].high)
                 notice = f"it {said}, but its rows run {span}, so it is rolled with {dice}"
                 found.notices.append((found.line, notice))
                 return mended

@@ -2,6 +2,7 @@
 
 from ...model import State, counted, fold, quoted, reward_dice
 from ...model import entries as e
+from ...model.phrases import excess_successes
 from ...model.slots import BOWL, ESCALATIONS, EXCESS, FAVOURS, GEAR, REWARD_DICE, SETBACKS
 from ...play import skills
 from ...play.obstacle import ObstacleGame
@@ -59,7 +60,7 @@ def _excess_lines(state: State, roll: e.PoolRoll) -> list[Line]:
                 item(lapsed, " To carry it in: ", amend) if who == roll.who else item(lapsed)
             )
         if isinstance(new, int):
-            excess = counted(new, "excess success", "excess successes")
+            excess = excess_successes(new)
             whose = f"{name} has " if roll.batch or isinstance(roll, e.VersusEntry) else ""
             carry = command("--carry"), " or ", command(f"--carry-from {quoted(who)}")
             spend = command(f"sat excess {quoted(who)} -m WHAT")

@@ -9,7 +9,7 @@ from ..tasks import ending
 from ..telling import Telling, dotted
 from .follow_ups import follow_ups
 from .lines import Block, Cell, Grid, Span, item, line, notice, plain, quiet, ruled, strong
-from .rolls import cell
+from .rolls import cell, title_line
 from .tasks import task_line
 
 
@@ -17,7 +17,6 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
     """`state` is as the last of them left it."""
     tellings = [story.tell(state, roll) for roll in rolls]
     first, last = rolls[0], tellings[-1]
-    marks = ", ".join(story.marks(first))
     title = dotted(f"{counted(len(rolls), 'roll')} at once", last.terms[-1])
     rows: list[list[Cell]] = []
     notes, said = [], []
@@ -36,7 +35,7 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
     # Rolls that bear on the same thing would each say how it stands now.
     follows = {plain(row.spans): row for roll in rolls for row in follow_ups(state, roll)}
     return [
-        line(strong(title), first.note and f" · {first.note}", quiet(marks and f" ({marks})")),
+        title_line(title, first.note, story.marks(first)),
         *(_results(state, rolls) or [Grid(rows, "l" * len(rows[0]), headed=False)]),
         *notes,
         *([task_line(state, last.task)] if last.task else []),

@@ -1,11 +1,12 @@
 """A roll, step by step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import assert_never
 
 from ...errors import SatError
 from ...model.entries import DiceEntry, Entry, GameRoll, NpcEntry, PoolRoll, Roll, TableEntry
+from ...model.phrases import abridged
 from ...model.state import State
 from ...play.dice import DiceGame
 from ...play.effort import OpenGame
@@ -18,7 +19,7 @@ from ...play.versus import VersusGame
 from ...rules.risk import ATTRIBUTES, LOST_CAUSE, SUCCESS, Step
 from ...rules.tables import Landing
 from .. import story
-from ..telling import Look, Telling, look_of
+from ..telling import Look, Telling, bracketed, look_of
 from .dice import thrown_lines
 from .lines import (
     Line,
@@ -43,10 +44,13 @@ _CELL, _WIDEST_SIDE = 5, 40
 _FORMS = {"success": "[{}]", "lost-cause": " {}x", "plain": " {}", "number": " {}"}
 
 
+def title_line(title: str, note: str, marks: Iterable[str]) -> Line:
+    return line(strong(title), note and f" · {note}", quiet(bracketed(", ".join(marks))))
+
+
 def heading(state: State, roll: Entry) -> list[Line]:
-    told, marks = story.tell(state, roll), ", ".join(story.marks(roll))
-    note = roll.note and f" · {roll.note}"
-    title = line(strong(told.title), note, quiet(marks and f" ({marks})"))
+    told = story.tell(state, roll)
+    title = title_line(told.title, roll.note, story.marks(roll))
     return [title, item(f"With {', '.join(told.aids)}")] if told.aids else [title]
 
 
@@ -151,9 +155,8 @@ def _dice_lines(state: State, game: AnyGame) -> list[Line]:
 
 
 def _hit_lines(hits: Sequence[Landing]) -> list[Line]:
-    rolled = ", ".join(f"{hit.table or hit.notation} {hit.total}" for hit in hits[:_MOST_HITS])
-    more = f" and {len(hits) - _MOST_HITS:,} more" if len(hits) > _MOST_HITS else ""
-    return [labelled("Then", 10, quiet(rolled + more))] if hits else []
+    rolled = [f"{hit.table or hit.notation} {hit.total}" for hit in hits]
+    return [labelled("Then", 10, quiet(abridged(rolled, _MOST_HITS, ", ".join)))] if hits else []
 
 
 def cell(face: int, look: Look, new: bool = False) -> Span:

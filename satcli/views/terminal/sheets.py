@@ -6,11 +6,12 @@ from ...rules.progression import Skill
 from ...rules.risk import ATTRIBUTES
 from .. import story
 from ..owed import Debt, debts
-from ..telling import bracketed
+from ..telling import bracketed, pips
 from ..world import so_many
 from .lines import BAR, Block, Grid, Line, Span, command, item, labelled, line, quiet, strong, width
 
 ROOM = 13
+_LONGEST_BAR = 10
 NO_PARTY = line("There are no characters yet. To add one: ", command("sat char add NAME"))
 
 
@@ -34,11 +35,9 @@ def sheet_lines(state: State, sheet: Sheet) -> list[Line]:
 
 def progress(state: State, skill: Skill) -> list[Span]:
     per_level = state.rules.points_per_level
-    length = min(per_level, 10)
-    filled = skill.points * length // per_level
     return [
         Span(f"level {skill.level} ", whole=True),
-        Span("█" * filled + "░" * (length - filled), BAR),
+        Span(pips(skill.points, per_level, _LONGEST_BAR), BAR),
         quiet(f" {skill.points}/{per_level}", whole=True),
     ]
 
@@ -76,7 +75,7 @@ def setbacks(state: State, sheet: Sheet, notes: bool) -> list[str]:
         details = [f"penalty {penalty}" if penalty else "", note if notes else ""]
         details.append("secret" if secret else "")
         told = "; ".join(filter(None, details))
-        found.append(state.label(SETBACKS.of(sheet.key, key)) + (told and f" ({told})"))
+        found.append(state.label(SETBACKS.of(sheet.key, key)) + bracketed(told))
     return found
 
 

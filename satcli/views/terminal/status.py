@@ -56,7 +56,7 @@ def status_lines(state: State, calls: Sequence[Entry] = ()) -> list[Line]:
     session += " (dealt)" if state.get(COMMITMENT) else ""
     lines = [line(strong(state.name or "Campaign"), session), BLANK, *scene_lines(state)]
     lines += [line(strong("Bowl"), f": {reward_dice(state.get(BOWL))}"), BLANK]
-    if going_on := [task_line(state, task) for task in state.tasks() if task.state == "open"]:
+    if going_on := [task_line(state, task) for task in state.open_tasks()]:
         lines += [line(strong("Tasks")), *going_on, BLANK]
     roster = state.roster()
     lines.append(line(strong("Party")) if roster else NO_PARTY)

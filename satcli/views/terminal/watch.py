@@ -72,7 +72,7 @@ def _scene(canvas: Canvas, room: int, state: State) -> list[Row]:
 
 def _table(canvas: Canvas, room: int, state: State) -> list[Row]:
     """The party and the open tasks, side by side if the screen is wide enough."""
-    going_on = [task for task in state.tasks() if task.state == "open"]
+    going_on = state.open_tasks()
     if not going_on:
         return _party(canvas, room, state)
     if canvas.columns < _TWO_COLUMNS:

@@ -10,7 +10,7 @@ from ..telling import Telling, dotted
 from .canvas import Canvas, Row, beside, padded
 from .large_dice import Dice, Size, dice_rows
 from .lines import Line, Span, line, notice, plain, quiet, ruled, strong, width
-from .rolls import cell
+from .rolls import cell, title_line
 
 _SIZES: tuple[Size, ...] = ("large", "medium")
 _LONGEST_NAME = 18
@@ -54,8 +54,8 @@ def roll_rows(canvas: Canvas, room: int, state: State, rolls: Sequence[Roll]) ->
 
 
 def _title(title: str, roll: Roll) -> Line:
-    marks = ", ".join("amended" if m.startswith("amends") else m for m in story.marks(roll))
-    return line(strong(title), roll.note and f" · {roll.note}", quiet(marks and f" ({marks})"))
+    marks = ("amended" if mark.startswith("amends") else mark for mark in story.marks(roll))
+    return title_line(title, roll.note, marks)
 
 
 def _dice(canvas: Canvas, room: int, roll: Roll, told: Telling) -> list[Row]:

@@ -44,7 +44,7 @@ def lore_lines(topics: Sequence[Topic]) -> Iterator[Line]:
     if not topics:
         yield line("There is no lore to show. To add some: ", command("sat lore add NAME TEXT"))
     for topic in topics:
-        marks = dotted("", topic.kind, "secret" if topic.secret else "")
+        marks = dotted(topic.kind, "secret" if topic.secret else "")
         yield line(strong(topic.name), quiet(marks and f" · {marks}"))
         yield from [item(topic.text)._replace(hang=2)] if topic.text else []
 

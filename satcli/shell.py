@@ -235,9 +235,7 @@ class ShellCampaign(Campaign):
         from .play.calls import of_session
 
         ids, entries = {call.id for call in calls}, of_session(*self._journal.read())
-        return [
-            Record(e) for e in entries if isinstance(e, Roll) and e.call in ids and not e.amends
-        ]
+        return [Record(e) for e in entries if e.answers in ids]
 
     def _verified(self, gm: bool) -> "Report":
         """A command has its process to itself, so it can have another replay a long history."""

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..model import Entry, History, Roll, State
-from ..model.entries import AdjustEntry, CallEntry, HideEntry, MergeEntry, UndoEntry
+from ..model.entries import AdjustEntry, HideEntry, MergeEntry, UndoEntry
 from ..model.history import Lookback
 from .players import players_state
 
@@ -31,7 +31,7 @@ def _in_play(lookback: Lookback) -> Iterator[Entry]:
     """The story, newest first: without what was taken back, and without the taking back."""
     bookkeeping = (AdjustEntry, HideEntry, MergeEntry, UndoEntry)
     entries = (e for e in lookback.visible(gm=False) if not (e.fate or isinstance(e, bookkeeping)))
-    return (entry for entry in entries if entry.deal or not isinstance(entry, CallEntry))
+    return (entry for entry in entries if not entry.is_answered)
 
 
 def _last_rolls(entries: Iterable[Entry]) -> list[Roll]:

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..model import State
 from ..model.entries import CallEntry, Entry, Roll, SessionEntry
+from ..model.slots import SESSION
 from ..play import calls
 from ..rules.dealing import commitment_to, dealt_seed
 
@@ -30,13 +32,14 @@ class Deals:
             self._calls[entry.id], last = entry, self._last_of_batch.get(entry.batch, "")
             self._joined[entry.id] = [*self._joined[last], last] if entry.joins and last else []
             self._last_of_batch[entry.batch] = entry.id
-        if isinstance(entry, Roll) and entry.call and not entry.amends:
+        if isinstance(entry, Roll) and entry.answers:
             yield from ((entry.id, reason) for reason in self._check_answer(entry))
             self._answers.setdefault(entry.call, entry)
             self._unchecked[entry.session].append(entry)
 
-    def unproven(self, open_session: str) -> int:
+    def unproven(self, state: State) -> int:
         """How many dealt rolls are in sessions that ended without their keys."""
+        open_session = state.get(SESSION)
         return sum(len(rolls) for key, rolls in self._unchecked.items() if key != open_session)
 
     def _check_key(self, end: SessionEntry) -> Iterator[tuple[str, str]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from ..model.entries import Entry, Roll, UndoEntry
+from ..model.entries import Entry, UndoEntry
 
 
 def interleave(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
@@ -46,7 +46,7 @@ def _newcomers(ours: Sequence[str], theirs: Iterable[str]) -> dict[int, list[str
 
 def referred_to(entry: Entry) -> set[str]:
     named = [entry.undoes] if isinstance(entry, UndoEntry) else []
-    named += [entry.call] if isinstance(entry, Roll) and entry.call else []
+    named += [entry.depends_on] if entry.depends_on else []
     return {*entry.switches, *named} - {entry.id}
 
 

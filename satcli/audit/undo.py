@@ -6,12 +6,12 @@ from itertools import islice
 
 from ..errors import SatError
 from ..model.changes import Change, apply, impossible
-from ..model.entries import CallEntry, Entry, MergeEntry, Roll, SessionEntry, UndoEntry
+from ..model.entries import Entry, MergeEntry, Roll, UndoEntry
 from ..model.history import History, Lookback, blocked, check_own
 from ..model.shapes import TEXT
-from ..model.slots import FLEETING, LORE, PASSING, RESETS, SHEETS, TASK_NAME, UNKNOWN, AnyPlace
+from ..model.slots import FLEETING, PASSING, RESETS, UNKNOWN, AnyPlace
 from ..model.state import State
-from ..model.wording import how_much, what_is
+from ..model.wording import how_much, own_key_lost, what_is
 from ..play import prep
 from ..play.rolling import game_of
 
@@ -35,9 +35,7 @@ def undo(
     if word is None:
         lookback = Lookback(state, history.without_undone())
         played = (entry for entry in lookback if not isinstance(entry, UndoEntry | MergeEntry))
-        # A call that has been answered goes with its roll.
-        played = (entry for entry in played if entry.deal or not isinstance(entry, CallEntry))
-        last = next((entry for entry in played if not entry.fate), None)
+        last = next((entry for entry in played if not (entry.fate or entry.is_answered)), None)
         if last is None:
             raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
         word = last.batch if last.batch not in ("", open_batch) else last.id
@@ -48,14 +46,11 @@ def undo(
         lookback = Lookback(state, history)
         targets = lookback.named(word, batches=True)
     named = targets[0].id if len(targets) == 1 else targets[0].batch
-    moving = _moving(lookback, [*_answers(lookback, targets), *targets])
+    moving = _moving(lookback, [*_dependants(lookback, targets), *targets])
     if not moving:
         raise already_out(lookback, targets[0])
-    for end in (entry for entry in moving if isinstance(entry, SessionEntry) and entry.key):
-        raise SatError(
-            f"Cannot undo {named}: {end.id} made a dealt session's key public, so its dice can be "
-            "foreseen. Start another: sat session start --dealer"
-        )
+    for final in (entry for entry in moving if entry.why_final):
+        raise SatError(f"Cannot undo {named}: {final.why_final}")
     moving = _write_offs(state, lookback, moving) + moving
     changes = reversal(state, lookback, moving, f"undo {named}")
     check_possible(state, lookback, moving, changes, f"undo {named}")
@@ -145,16 +140,8 @@ def check_possible(
             problem = f"{what} would be left without a {'character' if place.who else 'task'}"
             culprits = [owner, place]
         raise blocked(deed, problem, _last_to_touch(lookback, culprits, moving))
-    for path in state.unknown:
-        if path[0] == SHEETS and path[1] in state.characters and path[1] not in after.characters:
-            whose = state.public_characters.get(path[1], "a secret NPC")
-            problem = f"{whose}'s sheet has {path[2]}, which would be lost"
-            raise blocked(deed, problem, None)
-        named = (LORE.of(name=path[1]), TASK_NAME.of(name=path[1])) if path[2:] else ()
-        for home in (home for home in named if home.slot.section == path[0]):
-            if home in state.values and home not in after.values:
-                problem = f"the {path[0].removesuffix('s')} has {path[2]}, which would be lost"
-                raise blocked(deed, problem, None)
+    if problem := own_key_lost(state, after):
+        raise blocked(deed, problem, None)
 
 
 def already_out(lookback: Lookback, entry: Entry) -> SatError:
@@ -166,15 +153,10 @@ def already_out(lookback: Lookback, entry: Entry) -> SatError:
     return SatError(f"{entry.id} was amended, and {by.id} stands in its place. Use that id.")
 
 
-def _answers(lookback: Lookback, targets: Entries) -> list[Entry]:
-    """The rolls in play that answer any calls among the targets."""
-    calls = {entry.id for entry in targets if isinstance(entry, CallEntry)}
-    later = lookback.seen if calls else ()
-    return [
-        entry
-        for entry in later
-        if isinstance(entry, Roll) and entry.call in calls and not entry.fate
-    ]
+def _dependants(lookback: Lookback, targets: Entries) -> list[Entry]:
+    """The records in play that come of any of the targets."""
+    ids = {entry.id for entry in targets}
+    return [entry for entry in lookback.seen if entry.depends_on in ids and not entry.fate]
 
 
 def _moving(lookback: Lookback, targets: Entries) -> list[Entry]:

@@ -9,7 +9,7 @@ from ..errors import SatError
 from ..model import Record, State
 from ..model.changes import Change, differences
 from ..model.entries import AdjustEntry, BaseRoll, Entry, Roll, replace
-from ..model.slots import NEWER, RESETS, SESSION
+from ..model.slots import NEWER, RESETS
 from ..play.effects import effects
 from ..play.rolling import game_of
 from .balance import Balance
@@ -78,7 +78,7 @@ def verify(
         if isinstance(entry, BaseRoll):
             rolls += 1
             reasons += seeds.faults(entry)
-        if not isinstance(entry, BaseRoll) or entry.call:
+        if not isinstance(entry, BaseRoll) or entry.depends_on:
             misdealt += deals.faults(entry)
         if entry.id in earlier:
             reasons.append("an earlier record has the same id; delete the copy, or change its id")
@@ -111,7 +111,7 @@ def verify(
         state.damage,
         bool(late),
         len(secret),
-        deals.unproven(state.get(SESSION)),
+        deals.unproven(state),
     )
 
 

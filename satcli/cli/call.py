@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import typer
 
 from ..errors import SatError, UsageError
-from ..model import Entry, Record, Roll, State, entry_of
+from ..model import Entry, Record, State, entry_of
 from ..model.entries import CallEntry
 from ..rules.limits import FILE_BYTES
 from ..shell import ShellCampaign, input_text, personal_path
@@ -224,8 +224,7 @@ class Call:
             (self.syncer or Syncer(campaign)).after()
 
     def _state_after(self, entry: Entry) -> State:
-        is_dealt = isinstance(entry, Roll) and entry.call and not entry.amends
-        return self.campaign().seen(gm=True) if is_dealt else self.campaign().latest
+        return self.campaign().seen(gm=True) if entry.answers else self.campaign().latest
 
     @property
     def _may_record(self) -> bool:

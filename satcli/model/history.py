@@ -287,8 +287,7 @@ class Lookback:
 
 def check_own(lookback: Lookback, entry: Entry, me: str | None, command: str) -> None:
     """Refuse to take somebody else's record unasked. `me` is None where there are no authors."""
-    call = entry.call if isinstance(entry, Roll) and not entry.amends else ""
-    author = lookback.get(call).author if call else entry.author
+    author = lookback.get(entry.answers).author if entry.answers else entry.author
     if me is not None and author not in ("", me):
         raise SatError(f"The last one is {author}'s. If you mean it, name it: {command}")
 

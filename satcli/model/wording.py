@@ -82,6 +82,18 @@ def change_words(state: State, change: Change) -> str:
     return f"{what} {old} → {new}"
 
 
+def own_key_lost(before: State, after: State) -> str:
+    """Words for a key of the user's own that would go with its sheet, lore or task, if any."""
+    for section, name, key, *_ in (path for path in before.unknown if path[2:]):
+        if section == slots.SHEETS and name in before.characters and name not in after.characters:
+            whose = before.public_characters.get(name, "a secret NPC")
+            return f"{whose}'s sheet has {key}, which would be lost"
+        for home in (slots.LORE.of(name=name), slots.TASK_NAME.of(name=name)):
+            if home.slot.section == section and home in before.values and home not in after.values:
+                return f"the {section.removesuffix('s')} has {key}, which would be lost"
+    return ""
+
+
 def capitalised(words: str) -> str:
     """Begin with a capital, unless the first word is somebody's name."""
     return "T" + words[1:] if words.startswith("the ") else words

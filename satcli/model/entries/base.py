@@ -100,6 +100,26 @@ class BaseEntry(Struct, frozen=True):
         return ()
 
     @property
+    def depends_on(self) -> str:
+        """The record that this one comes of, and is undone with."""
+        return ""
+
+    @property
+    def answers(self) -> str:
+        """The call that the dealer made this record for. An amendment answers none."""
+        return ""
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether it asked for a record that has come, and now stands for it."""
+        return False
+
+    @property
+    def why_final(self) -> str:
+        """Why it can never be undone, and what to do instead. Mostly there is no such reason."""
+        return ""
+
+    @property
     def own_changes(self) -> list[Change]:
         """The changes without those that take back or restore another record."""
         return [change for change in self.changes if not change.of]

@@ -41,5 +41,9 @@ class CallEntry(BaseEntry, frozen=True):
         return self.roll.others
 
     @property
+    def is_answered(self) -> bool:
+        return not self.deal
+
+    @property
     def standing(self) -> dict[str, bool]:
         return super().standing | {"waiting": self.deal == "waiting", "void": self.deal == "void"}

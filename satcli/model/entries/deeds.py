@@ -102,6 +102,13 @@ class SessionEntry(BaseEntry, frozen=True):
     commitment: NewKey = ""  # At the start of a dealt session: SHA-256 of its key.
     key: NewKey = ""  # At its end: the key, unless that was lost.
 
+    @property
+    def why_final(self) -> str:
+        return self.key and (
+            f"{self.id} made a dealt session's key public, so its dice can be foreseen. "
+            "Start another: sat session start --dealer"
+        )
+
 
 class NoteEntry(BaseEntry, frozen=True):
     """Just a `note`."""

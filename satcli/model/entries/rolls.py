@@ -107,6 +107,14 @@ class BaseRoll(BaseEntry, frozen=True):
         return super().standing | ({"unproven": self.deal == "unproven"} if self.call else {})
 
     @property
+    def depends_on(self) -> str:
+        return self.call
+
+    @property
+    def answers(self) -> str:
+        return "" if self.amends else self.call
+
+    @property
     def switches(self) -> dict[str, bool]:
         return {self.amends: False} if self.amends else {}
 

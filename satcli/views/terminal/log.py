@@ -44,11 +44,9 @@ def signed(
     answered = {entry.call for entry in entries if isinstance(entry, Roll)}
 
     def line_of(entry: Entry) -> Line:
-        call = entry.call if isinstance(entry, Roll) and not entry.amends else ""
-        row, author = log_row(state, entry), authors.get(call, "") if call else entry.author
-        return (
-            row._replace(spans=[*row.spans, quiet(f" by {author}")]) if several and author else row
-        )
+        author = authors.get(entry.answers, "") if entry.answers else entry.author
+        row, by = log_row(state, entry), quiet(f" by {author}")
+        return row._replace(spans=[*row.spans, by]) if several and author else row
 
     return [entry for entry in entries if entry.id not in answered], line_of
 

@@ -14,7 +14,7 @@ def main() -> None:
     try:
         main.main()
     except SystemExit as stop:
-        # So is taking every module apart. All that was written has been closed or is flushed here.
+        # Leave without taking every module apart. Files are closed by now, and these are flushed.
         with suppress(OSError):
             sys.stdout.flush()
             sys.stderr.flush()

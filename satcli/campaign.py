@@ -379,7 +379,7 @@ class Campaign:
 
     def sessions(self, *, gm: bool = False) -> list[sessions.Session]:
         state, history = self._journal.read()
-        return list(sessions.by_id(history, state, ends=True, gm=gm).values())
+        return list(sessions.by_id(state, history, ends=True, gm=gm).values())
 
     def note(self, text: str, *, who: str | None = None, secret: bool = False) -> Record:
         return self._record(lambda state, _: notes.note(state, text, who, secret))

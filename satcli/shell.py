@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 _WORTH_A_CORE = 2_000
-"""Records."""
+"""The records from which verifying is quicker on two cores."""
 
 Options = Mapping[str, object]
 Ask = Callable[[Roll, Question], Sequence[int]]
@@ -186,7 +186,7 @@ class ShellCampaign(Campaign):
 
     def sessions_of(self, entries: Sequence[Entry], gm: bool) -> dict[str, sessions.Session]:
         state, history = self._journal.read()
-        return sessions.by_id(history, state, gm=gm) if any(e.session for e in entries) else {}
+        return sessions.by_id(state, history, gm=gm) if any(e.session for e in entries) else {}
 
     def rolls_by_session(self, gm: bool) -> Mapping[str, int]:
         from .audit.stats import rolls_by_session
@@ -243,7 +243,7 @@ class ShellCampaign(Campaign):
         from .store import second_core
 
         (state, history), total = self._journal.read(), self._journal.stored_records
-        entries = _counted(history, total, self._journal.on_progress)
+        entries = _with_progress(history, total, self._journal.on_progress)
         if total < _WORTH_A_CORE or not second_core.is_free():
             return verify(state, entries, gm)
         # This process reads every record too, so the other takes the larger part of the replaying.
@@ -265,7 +265,7 @@ class ShellCampaign(Campaign):
         return driver.merge_from_index(Path(name), prefer)
 
 
-def _counted(
+def _with_progress(
     entries: Iterable[Entry], total: int, tell: Callable[[int, int], None]
 ) -> Iterator[Entry]:
     for done, entry in enumerate(entries):

@@ -193,7 +193,8 @@ class _Merger:
                 self.notices.append(f"Two characters are now called {name}. {remedy}")
 
     def _disputed(self, place: AnyPlace) -> object:
-        ours, theirs = (self._words(place, s.top.get(place)) for s in (self._ours, self._theirs))
+        sides = self._ours, self._theirs
+        ours, theirs = (how_much(self._state, place, side.top.get(place)) for side in sides)
         what = capitalised(what_is(self._state, place))
         self.conflicts.append(f"{what} was set to {ours} on our side and {theirs} on theirs.")
         return self._preferred.top.get(place)
@@ -203,6 +204,3 @@ class _Merger:
 
     def was_played(self, place: AnyPlace) -> bool:
         return self._ours.explains(place) and self._theirs.explains(place)
-
-    def _words(self, place: AnyPlace, value: object) -> str:
-        return how_much(self._state, place, value)

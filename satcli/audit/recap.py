@@ -30,7 +30,7 @@ class Recap(NamedTuple):
 
 def recap(state: State, seen: State, history: History, number: object, gm: bool) -> Recap:
     """`seen` is the state as the listeners know it."""
-    lookback, known = Lookback(state, history), sessions.by_id(history, state, gm=gm)
+    lookback, known = Lookback(state, history), sessions.by_id(state, history, gm=gm)
     key = _latest(lookback, gm) if number is None else sessions.numbered(state, history, number).id
     entries = _evening(lookback, key, gm)
     weights = {entry.id: _weight(entry) for entry in entries}
@@ -80,10 +80,10 @@ def _weight(entry: Entry) -> int:
     if isinstance(entry, e.SceneEntry):
         return 2 if any(c.new and c.place == SITUATION for c in entry.changes) else 0
     task = entry.progress if isinstance(entry, e.Effort | e.TaskEntry) else None
-    ends_task = 3 * bool(task and task.state != "open")
+    ends_task = 3 if task and task.state != "open" else 0
     if not isinstance(entry, e.GameRoll):
         return ends_task or isinstance(entry, e.NoteEntry)
-    weight = ends_task + 2 * bool(entry.note or entry.want) + _is_gain(entry)
+    weight = ends_task + (2 if entry.note or entry.want else 0) + _is_gain(entry)
     if not isinstance(entry, e.Contest):
         return weight
     game = game_of(entry)

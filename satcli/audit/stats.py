@@ -147,7 +147,7 @@ def stats(state: State, history: History, scope: Scope, by: Part) -> Stats:
     for first, entry in with_originals(entries if by == "session" else ()):
         if _is_of_party(entry, npcs):
             found[first.session].add(entry, only, npcs)
-    known = sessions.by_id(history, state, gm=True).values() if found else ()
+    known = sessions.by_id(state, history, gm=True).values() if found else ()
     by_number = {session.number: found[session.id] for session in known if session.id in found}
     return Stats(only, tally(state, entries, only), characters, by_number)
 

@@ -71,7 +71,8 @@ def verify(
     awaited: set[str] = set()
     rolls = 0
     for entry in history:
-        own, reasons = entry.own_changes, [] if len(ids) < elsewhere.entries else faults(entry)
+        own = entry.own_changes
+        reasons = [] if len(ids) < elsewhere.entries else faults(entry)
         if entry.switches or len(own) < len(entry.changes):
             reasons += _switch_faults(entry, earlier)
             awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)

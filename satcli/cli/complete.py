@@ -104,8 +104,10 @@ def _offered(offer: Offer, state: State, words: list[str]) -> Iterable[str]:
             return map(str.lower, obstacle.DIFFICULTIES.values())
         case "kinds":
             return ["roll", *KINDS]
-        case "tables" | "scenes":
-            return state.tables.names if offer == "tables" else state.scenes
+        case "tables":
+            return state.tables.names
+        case "scenes":
+            return state.scenes
     assert_never(offer)
 
 

@@ -82,7 +82,7 @@ def parsed(name: str, text: str, remedy: str = _REMEDY) -> dict[str, Any]:
     try:
         arguments = shlex.split(text)
         for leading in ("sat", "roll"):
-            arguments = arguments[arguments[:1] == [leading] :]
+            arguments = arguments[1:] if arguments[:1] == [leading] else arguments
         if arguments[:2] == ["table", "roll"]:
             arguments[:2] = ["--table"]
         context = build("roll").make_context("roll", arguments, help_option_names=[])

@@ -30,7 +30,7 @@ class Meter:
     def pulse(self) -> None:
         """For a job that cannot tell how far it has come. It lasts until `close`."""
         if self._is_seen and not self._timer:
-            self._timer = Timer(max(_PATIENCE, 0), self._show, (0, None))
+            self._timer = Timer(_PATIENCE, self._show, (0, None))
             self._timer.daemon = True
             self._timer.start()
 

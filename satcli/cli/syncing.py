@@ -111,10 +111,9 @@ class Syncer:
             problem, is_declined = str(error), False
         if problem and not self.problem:
             lines.append(line(notice(f"Not synced. {problem}"), hang=0))
-        self.problem, self._failed_at = (
-            problem,
-            -_REST_AFTER_FAILING if is_declined else time.monotonic(),
-        )
+        self.problem = problem
+        # A refusal to send secrets is no reason to rest.
+        self._failed_at = -_REST_AFTER_FAILING if is_declined else time.monotonic()
         if lines:
             self._news.put(lines)
 

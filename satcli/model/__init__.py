@@ -10,6 +10,23 @@ from .request import RollRequest
 from .slots import Values
 from .state import Scene, Sheet, State
 
-__all__ = ["Change", "Entry", "History", "Record", "Roll", "RollRequest", "Scene", "Sheet", "State"]
-__all__ += ["Values", "counted", "entry_of", "fold", "listing", "quoted", "replace", "reward_dice"]
-__all__ += ["visible"]
+__all__ = [
+    "Change",
+    "Entry",
+    "History",
+    "Record",
+    "Roll",
+    "RollRequest",
+    "Scene",
+    "Sheet",
+    "State",
+    "Values",
+    "counted",
+    "entry_of",
+    "fold",
+    "listing",
+    "quoted",
+    "replace",
+    "reward_dice",
+    "visible",
+]

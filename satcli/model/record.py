@@ -16,20 +16,8 @@ CHANGES = ListOf(
     "with values that the path can hold",
 )
 _OUTCOMES = (
-    *(
-        "successes",
-        "against",
-        "won",
-        "tied",
-        "excess",
-        "points",
-        "reward",
-        "situation",
-        "total",
-        "row",
-        "result",
-    ),
-    *("reward_table", "hits", "learn", "reached"),
+    *("successes", "against", "won", "tied", "excess", "points", "reward", "situation"),
+    *("total", "row", "result", "reward_table", "hits", "learn", "reached"),
 )
 
 

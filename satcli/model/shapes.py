@@ -12,7 +12,10 @@ from .names import fold
 from .phrases import listing
 
 T = TypeVar("T")
-SEARCHED, FORMAT_2, LATER = "searched", "format 2", "later"
+# The marks that a field can have.
+SEARCHED = "searched"  # A search looks through it.
+FORMAT_2 = "format 2"  # A record that uses it raises the file's format.
+LATER = "later"  # Format 1 lacks it, but its readers do no harm by passing over it.
 
 
 class Mismatch(Exception):

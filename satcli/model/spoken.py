@@ -27,7 +27,7 @@ _SINGLE = {
 class Reading(NamedTuple):
     option: str  # `skill` becomes `use` in an obstacle roll.
     value: object
-    said: str
+    said: str  # How an error names this reading.
 
 
 def are_dice(words: Sequence[str]) -> bool:
@@ -79,7 +79,7 @@ def understood(
 
 def _sole_reading(state: State, rollers: Sequence[str], word: str, is_alone: bool) -> Reading:
     prefixes = state.may_abbreviate(word)
-    # A lone word that can be an attribute is one, as it was before any other could stand there.
+    # A lone word that can be an attribute is one, whatever else it could be.
     if is_alone and (key := names.find(word, ATTRIBUTES, prefixes=prefixes)):
         return Reading("attribute", key, "")
     found = _readings(state, rollers, word, False) or _readings(state, rollers, word, prefixes)
@@ -110,11 +110,8 @@ def _readings(state: State, rollers: Sequence[str], word: str, prefixes: bool) -
 
     found = []
     if option_for(word) == "risk":
-        found.append(
-            Reading(
-                "risk", risk := word.lstrip("rR"), f"the Risk ({option('risk', risk, short=True)})"
-            )
-        )
+        risk = word.lstrip("rR")
+        found.append(Reading("risk", risk, f"the Risk ({option('risk', risk, short=True)})"))
     if word[:1] == "+" and word[1:].strip():
         found.append(Reading("adv", word[1:], f"an Advantage ({option('adv', word[1:])})"))
     if names.fold(word) == "open":

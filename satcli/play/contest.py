@@ -53,10 +53,8 @@ class ContestGame(Game[C]):
 
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)
-        spent, want = (
-            given_or(request.spend, self.roll.spent),
-            given_or(request.want, self.roll.want),
-        )
+        spent = given_or(request.spend, self.roll.spent)
+        want = given_or(request.want, self.roll.want)
         self.roll = replace(self.roll, spent=spent, want=want.strip())
         if request.helpers is not None:
             self.roll = replace(self.roll, helpers=self._helpers(state, request.helpers))

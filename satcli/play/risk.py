@@ -1,6 +1,7 @@
 """The Risk roll: enough successes win, and the margin becomes excess or points."""
 
 from collections.abc import Collection
+from fractions import Fraction
 from typing import Self
 
 from ..errors import UsageError, option
@@ -33,7 +34,7 @@ class RiskGame(PoolGame[RiskEntry]):
         raise UsageError(f"What is the Risk? Add {risk} with a number from 1 to 5.{others}")
 
     def judged(self, odds: Odds) -> Odds:
-        return odds._replace(points=0 * odds.points) if self.roll.npc else odds
+        return odds._replace(points=Fraction(0)) if self.roll.npc else odds
 
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)

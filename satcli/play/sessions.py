@@ -40,9 +40,7 @@ def end(state: State, key: str = "") -> SessionEntry:
     )
 
 
-def by_id(
-    history: History, state: State, *, ends: bool = False, gm: bool = False
-) -> dict[str, Session]:
+def by_id(state: State, history: History, *, gm: bool, ends: bool = False) -> dict[str, Session]:
     """The sessions, numbered by where they start in the file. `ends` fills in `ended`."""
     # Starting or ending a session changes `session.id`, and so does undoing either.
     entries = list(history.mentioning("session.id", "start", "undo", "end" if ends else "start"))
@@ -62,7 +60,7 @@ def by_id(
 
 
 def numbered(state: State, history: History, given: object) -> Session:
-    known = list(by_id(history, state, gm=True).values())
+    known = list(by_id(state, history, gm=True).values())
     number = COUNT.checked(option("session"), given)
     if not 1 <= number <= len(known):
         problem = f"There is no session {number}: the campaign has {counted(len(known), 'session')}"

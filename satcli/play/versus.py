@@ -1,6 +1,7 @@
 """The comparative roll: two open rolls, of which the one with more successes wins."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from ..errors import SatError, UsageError, option
 from ..model import Change, RollRequest, State, Values, listing, names
@@ -34,7 +35,7 @@ class VersusGame(EffortGame[VersusEntry]):
 
     def judged(self, odds: Odds) -> Odds:
         odds = compared(odds, risk_odds(self.other_terms))
-        return odds._replace(points=0 * odds.points) if self.roll.npc or self.roll.task else odds
+        return odds._replace(points=Fraction(0)) if self.roll.npc or self.roll.task else odds
 
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)
@@ -105,7 +106,8 @@ class VersusGame(EffortGame[VersusEntry]):
         other, was = self.roll.against, old.against
         lapsed = self.heir_of(other.who) is not None
         self.roll = replace(self.roll, against=other._replace(excess_lapsed=lapsed))
-        self.check_excess_unused(old, was.who, was.excess != other.excess * (other.who == was.who))
+        kept = other.excess if other.who == was.who else 0
+        self.check_excess_unused(old, was.who, kept != was.excess)
 
     def as_asked(self) -> VersusEntry:
         return replace(super().as_asked(), against=self.roll.against._replace(excess_lapsed=False))

@@ -26,6 +26,8 @@ _Score = tuple[int, int]
 _Weights = dict[_Score, int]
 # In steps as `_check_size` counts them; a second or two.
 _MOST_WORK = 4 * 10**9
+_ROLLS_AHEAD = 12
+"""How far `within` goes when the rolls have no limit."""
 
 
 class Outlook(NamedTuple):
@@ -38,14 +40,15 @@ class Outlook(NamedTuple):
     within: tuple[Fraction, ...]
 
 
-def outlook(task: Task, who: str, first: Round, later: Round, shown: int = 12) -> Outlook:
-    """The first round may have aids that are then used up. `shown` caps an endless `within`."""
-    start = (task.successes, task.against)[:: -1 if task.between[1:] == (who,) else 1]
-    race = _Race(task.needs, (start[0], start[1]), _weights(first), _weights(later))
+def outlook(task: Task, who: str, first: Round, later: Round) -> Outlook:
+    """The first round may have aids that are then used up."""
+    is_second = task.between[1:] == (who,)
+    start = (task.against, task.successes) if is_second else (task.successes, task.against)
+    race = _Race(task.needs, start, _weights(first), _weights(later))
     left = task.rolls - task.rolled if task.rolls else 0
-    race.check_size(left or shown)
+    race.check_size(left or _ROLLS_AHEAD)
     win, rolls = race.without_limit()
-    within, loss, standing = race.for_rounds(left or shown)
+    within, loss, standing = race.for_rounds(left or _ROLLS_AHEAD)
     if not left:
         return Outlook(win, 1 - win, rolls, Fraction(0), within)
     missing = (min(task.needs - own, MOST_POINTS) * share for (own, _), share in standing.items())

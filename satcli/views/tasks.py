@@ -17,10 +17,8 @@ def tell(state: State, entry: TaskEntry) -> Telling:
         return Telling(f"New {kind_of(task)}: {task.name}, {terms(state, task)}")
     if entry.action == "close":
         return Telling(f"The {kind_of(task)} is closed", task=task)
-    way, whose = (
-        "on" if entry.count > 0 else "back",
-        entry.who and f" for {state.name_of(entry.who)}",
-    )
+    way = "on" if entry.count > 0 else "back"
+    whose = entry.who and f" for {state.name_of(entry.who)}"
     title = f"The {kind_of(task)} moves {way} by {abs(entry.count)}{whose}"
     return Telling(title, task=task, aftermath=ending(state, task))
 

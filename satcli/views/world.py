@@ -31,10 +31,8 @@ def lore(entry: LoreEntry) -> str:
 
 
 def prep(entry: PrepEntry) -> str:
-    section, names = (
-        "".join(edit.section for edit in entry.edits[:1]),
-        [e.name for e in entry.edits],
-    )
+    section = entry.edits[0].section if entry.edits else ""
+    names = [edit.name for edit in entry.edits]
     what = f"{len(names):,} {section}" if names[1:] else f"the {section[:-1]} {''.join(names)}"
     return f"{'Added' if entry.action == 'add' else 'Removed'} {what}"
 

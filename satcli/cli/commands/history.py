@@ -57,7 +57,7 @@ def log(call: Call, flags: FilterFlags, follow: Follow = False) -> None:
         call.refuse_unless_alone("sat log --follow")
         follow_log(call, filters_of(flags, _USUAL))
         return
-    campaign, counted = call.campaign(or_personal=True), "last" in flags
+    campaign, has_limit = call.campaign(or_personal=True), "last" in flags
     filters = filters_of(flags, _USUAL)
     records = campaign.history(**filters)
 
@@ -66,7 +66,7 @@ def log(call: Call, flags: FilterFlags, follow: Follow = False) -> None:
         yield from log_lines(
             call.state(gm), entries, campaign.sessions_of(entries, gm), campaign.author
         )
-        if len(records) == filters.get("last") and not counted:
+        if len(records) == filters.get("last") and not has_limit:
             more = lines.quiet(f"These are the last {_USUAL}. For more: ")
             yield lines.line(more, lines.command("sat log --all"))
 
@@ -97,9 +97,7 @@ def verify(call: Call, how: VerifyOptions, strict: Strict = False) -> int:
         from ...views.sharing import checked_object
         from ...views.terminal.sharing import checked_lines
 
-        lost, about = (
-            checked_lines(call.state(gm), report.git),
-            {**about, "git": checked_object(report.git)},
-        )
+        lost = checked_lines(call.state(gm), report.git)
+        about = {**about, "git": checked_object(report.git)}
     call.show(lambda: [*report_lines(call.state(gm), report), *lost], lambda: [about])
     return 0 if ok else 1

@@ -13,16 +13,8 @@ from . import Call, command
 from .rolling import remark_on
 
 _NO_BEARING = (
-    "party",
-    "count",
-    "unique",
-    "ask",
-    "exit_status",
-    "seed",
-    "dice",
-    "final",
-    "situation",
-    "secret",
+    *("party", "count", "unique", "ask", "exit_status"),
+    *("seed", "dice", "final", "situation", "secret"),
 )
 
 

@@ -58,7 +58,7 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
     else:
         entries = [call.recorded(campaign.roll(*words, **call.seeded(flags)))]
     if isinstance(entries[0], DiceEntry):
-        remark_on(call, group.words if group else words[bool(entries[0].who) :])
+        remark_on(call, group.words if group else words[1:] if entries[0].who else words)
     if exit_status and isinstance(entries[0], CallEntry):
         return UNDEALT
     return LOST if exit_status and any(map(_is_not_won, entries)) else 0

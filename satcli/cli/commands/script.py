@@ -96,7 +96,7 @@ def _commands(name: str, source: str) -> Iterator[Step]:
         if token[0] == "\n":
             arguments = shlex.split("".join(parts))
             if arguments:
-                yield number, arguments[arguments[0] in ("sat", "satcli") :]
+                yield number, arguments[1:] if arguments[0] in ("sat", "satcli") else arguments
             number += source.count("\n", start, kept)
             start, parts = kept, []
 

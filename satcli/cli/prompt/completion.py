@@ -11,14 +11,14 @@ from typer._completion_classes import BashComplete
 
 from ...errors import SatError
 from ...model import State, names, quoted, replace
-from ...model.slots import GEAR, RANKED, SKILLS
+from ...model.slots import GEAR, RANKED
 from ...rules.obstacle import DIFFICULTIES
 from ...rules.risk import ATTRIBUTES
 from ...shell import ShellCampaign
 from ..registry import below, build
 from .words import words_of
 
-_ROLLING = ("roll", "r", "odds")
+_ROLLING = ("roll", "odds")
 
 
 class CampaignCompleter(Completer):
@@ -93,7 +93,7 @@ def _roll_words(state: State, words: list[str]) -> list[str]:
     choices = [list(ATTRIBUTES), [name.lower() for name in DIFFICULTIES.values()]]
     said = {word.lower() for word in words}
     offered = [word for one_of in choices if said.isdisjoint(one_of) for word in one_of]
-    offered += state.labels_of(who, SKILLS, *RANKED)
+    offered += state.labels_of(who, *RANKED)
     offered += (f"+{thing}" for thing in state.held(who, GEAR))
     return [word for word in offered if word.replace(" ", "-") not in said]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate, groupby
 
-from ...rules.notation import Notation, parse_stored
+from ...rules.notation import parse_stored
 from ...rules.plain_odds import chance_to_pass
 from .chances import exact, fraction, percent
 from .lines import Bar, Block, Cell, Grid, line, quiet, strong
@@ -14,11 +14,9 @@ _MOST_ROWS = 40
 _RARE = Fraction(1, 1000)
 
 
-def dice_lines(
-    notation: Notation | str, totals: Mapping[int, Fraction], explosions: int
-) -> list[Block]:
+def dice_lines(notation: str, totals: Mapping[int, Fraction], explosions: int) -> list[Block]:
     """`explosions` is the cut-off, which is stated if these dice explode."""
-    dice = parse_stored(notation) if isinstance(notation, str) else notation
+    dice = parse_stored(notation)
     spread = f" · {min(totals):,} to {max(totals):,} · mean {float(mean_of(totals)):,.2f}"
     groups = _grouped(totals)
     rows: list[list[Cell]] = [["Total", "Chance", "At least", "", ""]]

@@ -21,7 +21,7 @@ from .lines import (
 
 
 def log_lines(
-    state: State, entries: Sequence[Entry], sessions: Sessions, me: str = ""
+    state: State, entries: Sequence[Entry], sessions: Sessions, me: str
 ) -> Iterator[Line]:
     if not entries:
         yield line("No records to show.")

@@ -116,10 +116,8 @@ def _side_by_side(state: State, game: VersusGame) -> list[Line]:
     own_name, other_name = state.name_of(roll.who), state.name_of(other.who)
     room = max(_CELL * len(roll.dice), width(own_name)) + 2
     if room > _WIDEST_SIDE:
-        own, others = (
-            step_lines(roll.attribute, game.steps),
-            step_lines(other.attribute, game.other_steps),
-        )
+        own = step_lines(roll.attribute, game.steps)
+        others = step_lines(other.attribute, game.other_steps)
         return [*own, item(strong(other_name)), *others]
 
     def row(label: str, left: list[Span], right: list[Span]) -> Line:

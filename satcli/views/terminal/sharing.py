@@ -63,8 +63,8 @@ def checked_lines(state: State, checked: Checked) -> Iterator[Line]:
 
 
 def _loss_lines(state: State, losses: Sequence[Loss], good: bool) -> Iterator[Line]:
-    verb = ("was", "were") if good else ("is", "are")
-    records = f"{counted(len(losses), 'committed record')} {verb[len(losses) > 1]}"
+    one, many = ("was", "were") if good else ("is", "are")
+    records = f"{counted(len(losses), 'committed record')} {many if losses[1:] else one}"
     yield line(judged(f"{records} gone or changed:", good))
     for loss in losses:
         how = "changed" if loss.now else "dropped"

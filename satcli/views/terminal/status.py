@@ -50,7 +50,7 @@ def scene_screen(state: State) -> list[Line]:
     return lines + damage_lines(state.scenes)
 
 
-def status_lines(state: State, calls: Sequence[Entry] = ()) -> list[Line]:
+def status_lines(state: State, calls: Sequence[Entry]) -> list[Line]:
     title = state.get(SESSION_TITLE)
     session = f" · session: {title}" if title else state.get(SESSION) and " · session open"
     session += " (dealt)" if state.get(COMMITMENT) else ""

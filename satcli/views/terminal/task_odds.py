@@ -19,7 +19,7 @@ def outlook_lines(state: State, games: Sequence[AnyContest]) -> list[Block]:
     if not (task and odds and ahead):
         return []
     unit, left = "round" if games[1:] else "roll", len(ahead.within)
-    lines = [task_line(state, task)]
+    lines: list[Block] = [task_line(state, task)]
     if task.between:
         lines.append(line(strong(f"Chance to win the duel: {exact(odds.win)}")))
         lines.append(item(f"To lose it: {exact(odds.loss)}"))
@@ -32,4 +32,4 @@ def outlook_lines(state: State, games: Sequence[AnyContest]) -> list[Block]:
         if chance >= RARE and (count == 1 or ahead.within[count - 2] < odds.win - RARE):
             time = time_for(task, count * len(games)) if task.each else ""
             rows.append([f"{unit} {count}", percent(chance), Bar(float(chance), 20), quiet(time)])
-    return [*lines, BLANK, Grid(rows, "lrll")] if rows[1:] else [*lines]
+    return [*lines, BLANK, Grid(rows, "lrll")] if rows[1:] else lines

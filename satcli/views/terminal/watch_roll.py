@@ -104,7 +104,8 @@ def _several(canvas: Canvas, room: int, state: State, rolls: Sequence[Roll]) -> 
     space = canvas.columns - left - min(_widest([[r] for r in results]) + 2, canvas.columns // 2)
     bands = _bands(canvas.narrowed(space), room - 1, tellings)
     right = max(map(_widest, bands), default=0) + 2
-    rows = title + [canvas.row(quiet(f"{len(rolls) - len(shown):,} more, and:"))] * (shown != rolls)
+    more = len(rolls) - len(shown)
+    rows = [*title, canvas.row(quiet(f"{more:,} more, and:"))] if more else title
     for label, band, outcome in zip(labels, bands, results, strict=True):
         above = [Row()] * (len(band) // 2)
         band = beside([*above, label], left, beside(band, right, [*above, [outcome]]))

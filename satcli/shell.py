@@ -274,6 +274,6 @@ def _with_progress(
         yield entry
 
 
-def input_text(name: str, data: bytes | None) -> str:
+def input_text(name: str, data: bytes | None = None) -> str:
     """The text of a script or a note: from the named file, unless its bytes are given."""
     return decoded(name, disk.read(Path(name)) if data is None else data)[0]

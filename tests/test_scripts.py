@@ -100,3 +100,14 @@ def test_a_long_run_shows_progress_on_a_terminal_only(table):
     command = [SAT[0], "-c", eager, "run", "long.sat"]
     assert b"Working" in pexpect.run(shlex.join(command), cwd=table.folder)
     assert subprocess.run(command, cwd=table.folder, capture_output=True).stderr == b""
+
+
+@pytest.mark.parametrize("line", ["lore add Docks -", "note -"])
+def test_no_bar_is_drawn_over_text_that_is_being_typed(table, line):
+    command = shlex.join([*SAT, *line.split()])
+    with pexpect.spawn(command, cwd=table.folder) as child:
+        assert child.expect(["Working", pexpect.TIMEOUT], timeout=3) == 1
+        child.sendline("Tar and gulls")
+        child.sendeof()
+        child.expect(pexpect.EOF)
+    assert "Tar and gulls" in (table.folder / "campaign.toml").read_text()

@@ -123,16 +123,8 @@ class Call:
         if self.script:
             yield
             return
-        asks = self._options.get("ask") or "-" in (
-            *self._options.values(),
-            *self._options.get("words", ()),
-        )
-        if not (
-            asks
-            or self.syncer
-            or self.context.info_name in _OWN_PROGRESS
-            or self._options.get("follow")
-        ):
+        needs_terminal = self.context.info_name in _OWN_PROGRESS or self.syncer
+        if not (needs_terminal or self._options.get("ask") or self._options.get("follow")):
             self.meter.pulse()
         try:
             yield
@@ -147,9 +139,15 @@ class Call:
         """The words as one text, or for a lone `-`, standard input."""
         if list(words) != ["-"]:
             return " ".join(words)
+        return self.standard_input().replace("\r\n", "\n").strip("\n")
+
+    def standard_input(self) -> str:
+        """All of it. Somebody may be typing, so there is no bar meanwhile."""
         self.refuse_in_script("Reading standard input")
-        text = input_text("stdin", sys.stdin.buffer.read(FILE_BYTES))
-        return text.replace("\r\n", "\n").strip("\n")
+        self.meter.close()
+        text = input_text("stdin", sys.stdin.buffer.read(FILE_BYTES + 1))
+        self.meter.pulse()
+        return text
 
     def recorded(self, record: Record) -> Entry:
         """Show a record that was just saved."""

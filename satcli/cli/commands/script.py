@@ -48,8 +48,8 @@ def run_script(call: Call, path: Source, seed: Seed = None, dry_run: DryRun = Fa
     if seed == "":
         raise UsageError("--seed is empty. Give it some text, or leave it out for fresh dice.")
     name = "stdin" if path == "-" else path
-    data = sys.stdin.buffer.read(FILE_BYTES + 1) if path == "-" else None
-    commands = list(_commands(name, input_text(name, data)))
+    source = call.standard_input() if path == "-" else input_text(path)
+    commands = list(_commands(name, source))
     campaign = call.campaign()
     campaign.allow_prefixes(lambda word: False)
     script = Script(campaign, call.json, seed, call.meter)

@@ -1,12 +1,9 @@
 """`sat table`."""
 
-import sys
 from typing import Annotated
 
 from ...model import counted, entry_of
 from ...model.options import ImportOptions, NewRollOptions, RepeatOptions, Replace
-from ...rules.limits import FILE_BYTES
-from ...shell import input_text
 from ...views import objects
 from ...views.terminal.lines import Block, line, notice
 from ...views.terminal.prep import table_lines, table_list, taken_lines
@@ -80,9 +77,7 @@ def import_tables(call: Call, source: Source, how: ImportOptions) -> None:
     """Take tables from Markdown, CSV, plain lines, or Foundry or Datasworn JSON."""
     campaign, text = call.campaign(), None
     if source == "-":
-        call.refuse_in_script("Reading standard input")
-        source, text = "stdin", input_text("stdin", sys.stdin.buffer.read(FILE_BYTES))
-        call.meter.pulse()
+        source, text = "stdin", call.standard_input()
     tables, notices, record = campaign.import_tables(source, text=text, **how)
     for told in notices:
         warn(told)

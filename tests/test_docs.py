@@ -102,10 +102,10 @@ def test_every_help_has_examples_that_work(table, tmp_path_factory, path):
 
 
 def test_the_readmes_commands(empty):
-    install, test, everyday = re.findall(r"```sh\n(.*?)\n```", README, re.DOTALL)
+    everyday, install, test = re.findall(r"```sh\n(.*?)\n```", README, re.DOTALL)
     assert test in (CHECKOUT / ".ci/run").read_text()
     assert "Risk 3" in empty.sat(install.partition("/sat ")[2])
-    assert "Magena" in [empty.sat(line.removeprefix("sat ")) for line in everyday.splitlines()][-1]
+    assert "Risk 3" in [empty.sat(line.removeprefix("sat ")) for line in everyday.splitlines()][-1]
 
 
 def test_links_lead_somewhere_and_every_page_is_listed():

@@ -193,7 +193,13 @@ def test_only_picks_and_name_renames():
 @pytest.mark.parametrize(
     ("cell", "text"),
     [
-        ("**Bold**, _slanted_<br>and `code` &amp; ~~more~~", "Bold, slanted and code & more"),
+        ("**Bold**, _slanted_<br>and `code` &amp; more", "Bold, slanted and code & more"),
+        ("~~old~~ new <del>older</del> <S>oldest</S>", "new"),
+        (
+            "[[2*1d6]] gp, [[(1d4 + 1) * 10]] sp, [[4d6kh3]]",
+            "{2*1d6} gp, {(1d4+1)*10} sp, {4d6kh3}",
+        ),
+        ("[[1999]], [[Adv]]", "1999, Adv"),
         ("2d6*10 or 1d4*100 for <name>", "2d6*10 or 1d4*100 for <name>"),
         ("`dice: 1d6 + 1` rats, dice: 2d4 bats", "{1d6+1} rats, {2d4} bats"),
         (r"[[Old Mill\|the mill]], [[Ford]]", "the mill, Ford"),
@@ -318,6 +324,90 @@ def test_all_problems_are_listed_and_only_picks_the_sound_tables():
     assert (first.split()[0], second.split()[0]) == ("sky.txt:3:", "sky.txt:9:")
     assert advice.endswith("pick the sound tables with only: Good.")
     assert tables(text, only="good") == {"Good": "1d1: 1=a"}
+
+
+NAMES = {"Tavern names": "1d3: 1=Ada | 2=Bo | 3=Cy"}
+GEMS = "# Gems\n- opal\n# Loot\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "found"),
+    [
+        ("a.csv", "Tavern names;;\r\n;;\r\nAda;;\r\nBo;;\r\nCy;;\r\n", NAMES),
+        ("a.csv", "Tavern names\n\nName\nAda\nBo\nCy", NAMES),
+        ("stdin", "Tavern names\n\nAda\nBo\nCy", NAMES),
+        ("stdin", "Here:\n## Tavern names\n```\nAda\nBo\nCy\n```\nEnjoy.", NAMES),
+        ("a.txt", "Ada\n\nBo\n\nCy", {"a": "1d3: 1=Ada | 2=Bo | 3=Cy"}),
+        ("a.md", "# a\n- [ ] x\n- [X] y", {"a": "1d2: 1=x | 2=y"}),
+        ("a.md", "1. [ ] x\n2. [x] y", {"a": "1d2: 1=x | 2=y"}),
+        ("a.md", "# a\n- x[^1]\n- y[^b]\n\n[^1]: So\n[^b]: And so", {"a": "1d2: 1=x | 2=y"}),
+        ("a.md", "x[^1]\ny\n\n[^1]: And so\n    forth", {"a": "1d2: 1=x | 2=y"}),
+        ("a.txt", "1,000 gp\n2,500 gp", {"a": "1d2: 1=1,000 gp | 2=2,500 gp"}),
+        ("a.txt", "gems, 5,500 gp\n1,250gp", {"a": "1d2: 1=gems, 5,500 gp | 2=1,250gp"}),
+        ("a.txt", "1,100 gp\n2,250 gp", {"a": "1d2: 1=100 gp | 2=250 gp"}),
+        ("a.txt", "```csv\n1-3,rain\n4-5,fog\n6,sun\n```\n", {"a": WEATHER}),
+        ("a.md", '~~~\n["x", "y"]\n~~~', {"a": "1d2: 1=x | 2=y"}),
+        ("a.md", "# a\n- x\n```\ncode\n```", {"a": "1d1: 1=x"}),
+        ("a.csv", "d2,Item,Weight\n1-2,rope,5", {"a": "1d2: 1-2=Item: rope; Weight: 5"}),
+    ],
+)
+def test_what_surrounds_the_rows_is_not_taken_for_them(source, text, found):
+    assert tables(text, source) == found
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        ("Roll twice on the Gems table", "{Gems}; {Gems}"),
+        ("Roll on gems.", "{Gems}"),
+        ("A chest (roll on the Gems table)", "A chest (roll on the Gems table): {Gems}"),
+        ("Roll on the Gems of Power table", "Roll on the Gems of Power table"),
+        ("Roll twice on Gems, and keep the higher", "Roll twice on Gems, and keep the higher"),
+    ],
+)
+def test_a_table_of_the_same_file_is_rolled_where_a_row_names_it(row, text):
+    assert tables(f"{GEMS}- {row}")["Loot"] == f"1d1: 1={text}"
+
+
+def test_datasworn_macros():
+    gem = oracle("c/a", "Gem", "opal") | {"_id": "oracle_rollable:x/c/a"}
+    rows = ["See {{table>oracle_rollable:x/c/a}}", "{{text>oracle_rollable:x/c/a}} dust"]
+    rows += ["{{table:ours/oracles/far_shore}}", "Swim {{table_columns>move:x/swim}}"]
+    assert tables(json.dumps([gem, oracle("b", "Box", *rows)]))["Box"] == (
+        "1d4: 1=See {Gem} | 2={Gem} dust | 3={Far Shore} | 4=Swim"
+    )
+
+
+def ranged(formula, **spans):
+    return json.dumps(foundry("sky", formula, *({"text": t, "range": spans[t]} for t in spans)))
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "table", "notice"),
+    [
+        ("sky.csv", "Result,Weight\nrain,3\nfog,2\nhail,0\nsun,1", WEATHER, "Weight is taken as"),
+        ("sky.md", pipes("weight|Sky", "3|rain", "2|fog", "1|sun"), WEATHER, "weight is taken as"),
+        ("sky.csv", "Clouds\nrain", "1d2: 1=Clouds | 2=rain", '"Clouds" is taken as a row'),
+        ("a.csv", "sky,hungry\nBear,asleep", "1d1: 1=Bear", "first row is taken as the names"),
+        ("a.db", ranged("1d6", a=[1, 4], b=[3, 6]), "1d6: 1-2=a | 3-4=a; b | 5-6=b", "range 3-4"),
+        ("a.db", ranged("1d6", a=[1, 3], b=[4, 99]), "1d6: 1-3=a | 4-6=b", "4-99 is cut to 4-6"),
+        ("a.db", ranged("2d4", a=[1, 8], b=[9, 9]), "2d4: 2-8=a", "never rolls row 9"),
+        (
+            "a.db",
+            json.dumps(foundry("sky", "1d1", "@UUID[Compendium.x.items.Item.abcdefgh12345678]")),
+            "1d1: 1=(unnamed link abcdefgh12345678)",
+            "a link has no label",
+        ),
+    ],
+)
+def test_a_reading_that_may_surprise_has_a_notice(source, text, table, notice):
+    assert tables(text, source)["sky"] == table
+    assert notice in " ".join(read_tables(source, text).notices)
+
+
+def test_a_problem_in_a_fence_or_a_weight_names_its_line():
+    assert "sky.txt:3: Table sky: it has a gap" in refusal("```\n1,a\n3,b\n```")
+    assert ':3: Table sky: "0.5" is not a weight' in refusal("Result,Weight\na,1\nb,0.5")
 
 
 def test_hundreds_of_tables():

@@ -13,10 +13,12 @@ from . import datasworn, delimited, foundry, lists, located_json
 from .building import built
 from .found import Found, Item, Note
 from .links import Links, unique_names, usable
-from .markup import clean, from_markdown
+from .markup import clean, from_markdown, labels, without_footnotes
 
 _JSON = r'\s*+(?:(?:\[\s*+)*+\{\s*+(?:"[^"\n]*"\s*:|\}\s*\Z)|\[\s*"[^"\n]*"\s*[],])'
 _MARKDOWN = r"(?m)^(?:#{1,6} +\S|[ >]*+(?=[-:| ]*\|)[:| ]*+-[-:| ]*$|[-=]{3,}$)"
+_FENCE = r"(?m)^ *(?:`{3,}|~{3,})[^`~\n]*$"
+_ROWS = r"(?m)\||^ *(?:[-*+] |[0-9])"
 
 
 class NamedTable(NamedTuple):
@@ -80,9 +82,23 @@ def read_tables(
 
 
 def _found(source: str, stem: str, text: str, notices: list[Note]) -> list[Found]:
+    """A lone code fence with only prose around it holds the tables. A heading may name them."""
+    parts = re.split(_FENCE, text)
+    if len(parts) != 3 or re.search(_ROWS, parts[0] + parts[2]):
+        return _by_format(source, stem, text, notices)
+    above, inside, _ = parts
+    tables = _by_format(source, stem, "\n" * above.count("\n") + inside, notices)
+    for heading in re.findall("(?m)^#+ (.*)", above)[-1:]:
+        for table in tables:
+            table.entitle(labels(from_markdown(heading)))
+    return tables
+
+
+def _by_format(source: str, stem: str, text: str, notices: list[Note]) -> list[Found]:
     ending = PurePath(source).suffix.lower()
     if ending in (".json", ".jsonl", ".ndjson") or re.match(_JSON, text):
         return _in_json(source, text)
+    text = without_footnotes(text)
     expected = ending in (".csv", ".tsv", ".tab", ".psv")
     if not expected and re.search(_MARKDOWN, text):
         from . import markdown

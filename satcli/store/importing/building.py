@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from ...errors import UsageError
 from ...rules.limits import NOTE_CHARACTERS, SIDES
-from ...rules.notation import one_die
+from ...rules.notation import one_die, reach
 from ...rules.row_keys import span_text
 from ...rules.tables import Row, Table, faults, faults_by_row, keyed, listed
 from .found import Found
+from .markup import UNNAMED
 
 _USUAL_SIDES = (2, 3, 4, 6, 8, 12)
 
@@ -21,6 +22,8 @@ def built(found: Found) -> Table | None:
             found.problems.append((line, problem))
         elif not text:
             found.notices.append((line, "a row has no text, and is kept empty"))
+        elif f"({UNNAMED} " in text:
+            found.notices.append((line, "a link has no label. Write its name in place of its id"))
     if not found.problems and not 0 < len(found.items) <= SIDES:
         found.problems.append((found.line, f"it must have from 1 to {SIDES:,} rows"))
     if not found.items or (found.problems and not found.items[0].spans):
@@ -73,7 +76,24 @@ def _on_its_dice(found: Found, rows: Sequence[Row]) -> Table:
                 notice = f"it {said}, but its rows run {span}, so it is rolled with {dice}"
                 found.notices.append((found.line, notice))
                 return mended
-    return table
+    return _cut(found, table) if found.may_overreach else table
+
+
+def _cut(found: Found, table: Table) -> Table:
+    """The table without the totals that its dice cannot reach."""
+    if not (totals := reach(table.notation)):
+        return table
+    rows = []
+    for row in table.rows:
+        cut = Row(max(row.low, totals[0]), min(row.high, totals[-1]), row.text)
+        if cut.low > cut.high:
+            notice = f"{table.notation} never rolls row {row.span}, so it is left out"
+        else:
+            notice = f"row {row.span} is cut to {cut.span}, which {table.notation} can roll"
+            rows.append(cut)
+        if cut != row:
+            found.notices.append((found.line, notice))
+    return table._replace(rows=tuple(rows))
 
 
 def _meant(dice: str, table: Table, rows: Sequence[Row]) -> Iterator[str]:

@@ -11,6 +11,8 @@ from .markup import LINK, from_markdown, labels, link
 
 _TEXTS = ("text", "text2", "text3")
 _MOST_ROLLS = 20
+_MACRO = r"\{\{\w+[>:]([\w.:/-]+)\}\}"
+_ORACLE = r"[^/:]+/oracles/|[\w.]*oracle_rollable:"
 
 
 def table_of(data: Object, parents: Sequence[str]) -> Found:
@@ -30,7 +32,8 @@ def table_of(data: Object, parents: Sequence[str]) -> Found:
 
 
 def _text(row: Object, own: str) -> str:
-    cells = [re.sub(LINK, _linked, from_markdown(row.text(key))) for key in _TEXTS]
+    cells = [re.sub(_MACRO, _embedded, from_markdown(row.text(key))) for key in _TEXTS]
+    cells = [" ".join(re.sub(LINK, _linked, cell).split()) for cell in cells]
     text = joined([""] * len(cells), cells)
     linked = {found[1] for found in re.finditer(LINK, text)}
     rolls = []
@@ -40,7 +43,7 @@ def _text(row: Object, own: str) -> str:
         if target == own:
             rolls += [rolls_itself()] * times
         else:
-            name = re.split("[/.]", target)[-1].replace("_", " ").title()
+            name = _name_in(target)
             rolls += [link(target, name, name)] * (times - (target in linked))
     return with_rolls(text, rolls)
 
@@ -48,5 +51,13 @@ def _text(row: Object, own: str) -> str:
 def _linked(found: re.Match[str]) -> str:
     """Only a link to an oracle is rolled. Others lead to moves, assets and collections."""
     target, label = re.sub("^(id|datasworn):", "", found[1]), labels(found[0])
-    is_oracle = re.match(r"[^/:]+/oracles/|[\w.]*oracle_rollable:", target)
-    return link(target, label, label) if is_oracle else label
+    return link(target, label, label) if re.match(_ORACLE, target) else label
+
+
+def _embedded(found: re.Match[str]) -> str:
+    """`{{table>id}}` or `{{text>id}}`, as a link. Anything but an oracle is only layout."""
+    return link(found[1], _name_in(found[1])) if re.match(_ORACLE, found[1]) else ""
+
+
+def _name_in(target: str) -> str:
+    return re.split("[/.]", target)[-1].replace("_", " ").title()

@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, starmap
 
 from ...model import fold
+from ...model.shapes import shown
 from . import grid, lists
 from .found import Found, key_in, says_nothing
 from .grid import Cells
-from .markup import from_markdown
+from .markup import from_markdown, labels
 
 _DELIMITERS = "\t|;,"
 _SAMPLE = 200
+_AMOUNT = r"(?<![-–0-9])[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])"
 _BOUNDS = {("min", "max"), ("from", "to"), ("low", "high")}
 
 
@@ -36,7 +38,8 @@ def delimiter_of(text: str, *, expected: bool) -> str:
         score = (keyed, keys / len(rows) if keyed else even)
         if plausible and score > most:
             best, most = delimiter, score
-    return "" if not expected and best in ",;" and _is_list(text) else best
+    in_text = (best in ",;" and _is_list(text)) or (best == "," and _is_amounts(text))
+    return "" if in_text and not expected else best
 
 
 def tables_in(text: str, delimiter: str, stem: str) -> list[Found]:
@@ -49,12 +52,36 @@ def tables_in(text: str, delimiter: str, stem: str) -> list[Found]:
         return [Found(last.line, problems=[(last.line, problem)])]
     rows = [Cells(line, [from_markdown(cell) for cell in cells]) for line, cells in rows]
     if any(sum(map(bool, row.cells)) > 1 for row in rows):
-        return [table for own in _stacked(rows) for table in grid.tables_in(_ranged(own))]
-    column = [(row.line, cell) for row in rows for cell in row.cells if cell]
-    # A lone column's first cell is as likely a row as a heading.
-    if column and (says_nothing(first := fold(column[0][1])) or first in (fold(stem), "name")):
-        del column[0]
-    return lists.tables_in(column, str)
+        return [table for own in _stacked(rows) for table in _in_columns(own)]
+    return _in_one_column([(row.line, cell) for row in rows for cell in row.cells if cell], stem)
+
+
+def _in_columns(rows: list[Cells]) -> list[Found]:
+    tables = grid.tables_in(_ranged(rows))
+    if _lacks_keys(tables):
+        notice = (
+            "the first row is taken as the names of the columns, each of which is a table. "
+            "To keep the columns together, number the rows"
+        )
+        tables[0].notices.append((tables[0].line, notice))
+    return tables
+
+
+def _in_one_column(column: list[lists.Line], stem: str) -> list[Found]:
+    """The first cell below any title is as likely a row as a heading."""
+    for at, (_, cell) in enumerate(column[: 1 + lists.first_stands_apart(column)]):
+        if says_nothing(cell) or fold(cell) in (fold(stem), "name"):
+            return lists.tables_in(column[:at] + column[at + 1 :], str)
+    tables = lists.tables_in(column, str)
+    if _lacks_keys(tables):
+        line, _, text = tables[0].items[0]
+        notice = f"{shown(labels(text))} is taken as a row. If it is a heading, delete it"
+        tables[0].notices.append((line, notice))
+    return tables
+
+
+def _lacks_keys(tables: list[Found]) -> bool:
+    return bool(tables and tables[0].items) and not tables[0].items[0].spans
 
 
 def _stacked(rows: list[Cells]) -> list[list[Cells]]:
@@ -100,3 +127,11 @@ def _is_list(text: str) -> bool:
     keys = lists.keys_of(texts)
     spans = sorted([span] for key in keys if key and key[1] for span in key[0])
     return bool(spans) and all(keys[1:]) and all(starmap(lists.follows, pairwise(spans)))
+
+
+def _is_amounts(text: str) -> bool:
+    """Whether the commas are those of `1,000 gp`. Rows that count `1,100`, `2,250` have keys."""
+    lines = enumerate(lists.numbered(text)[:_SAMPLE], 1)
+    counts_up = all(re.match(rf"{n},(?!0)", line) for n, (_, line) in lines)
+    rest, amounts = re.subn(_AMOUNT, "", text)
+    return amounts > 0 and not counts_up and not re.search(r",\S", rest)

@@ -34,6 +34,7 @@ class Found:
     ids: list[str] = field(default_factory=list)  # What links to it may say.
     dice: str = ""
     hints: list[str] = field(default_factory=list)  # Dice mentioned nearby, used if they fit.
+    may_overreach: bool = False  # Its format lets rows run past what the dice can roll.
     problems: list[Note] = field(default_factory=list)
     notices: list[Note] = field(default_factory=list)
 

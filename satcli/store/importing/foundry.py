@@ -1,5 +1,8 @@
 """Foundry VTT's RollTable, as each of its versions exports one."""
 
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
 from ...rules.row_keys import Span, span_text
 from .found import Found, Item
 from .located_json import Object, span_of
@@ -9,9 +12,8 @@ from .markup import from_html, labels, link
 def table_of(data: Object) -> Found:
     name = labels(from_html(data.text("name")))
     table = Found(data.line, name=name, dice=data.text("formula"), ids=[data.text("_id")])
-    texts: dict[Span, list[str]] = {}
-    lines: dict[Span, int] = {}
-    reached = 0
+    table.may_overreach = True
+    results, reached = [], 0
     for result in data.objects("results"):
         span = _span(result, reached)
         if not span:
@@ -19,15 +21,25 @@ def table_of(data: Object) -> Found:
             table.problems.append((result.line, problem))
             continue
         reached = span[1]
-        texts.setdefault(span, []).append(_text(result))
-        lines.setdefault(span, result.line)
-    for span, own in texts.items():
-        table.items.append(Item(lines[span], [span], "; ".join(dict.fromkeys(own))))
+        results.append(Item(result.line, [span], _text(result)))
+    for span, own in _by_span(results).items():
+        text = "; ".join(dict.fromkeys(result.text for result in own))
+        table.items.append(Item(own[0].line, [span], text))
         if len(own) > 1:
-            # Foundry draws every result whose range holds the total.
             notice = f"{len(own)} results share the range {span_text(*span)}, so make one row"
-            table.notices.append((lines[span], notice))
+            table.notices.append((own[0].line, notice))
     return table
+
+
+def _by_span(results: list[Item]) -> dict[Span, list[Item]]:
+    """Each run of totals with its results. Foundry draws every one whose range holds the total."""
+    edges = sorted({edge for _, [(low, high)], _ in results for edge in (low, high + 1)})
+    drawn: dict[Span, list[Item]] = {}
+    for result in results:
+        [(low, high)] = result.spans
+        for start, stop in pairwise(edges[bisect_left(edges, low) : bisect_right(edges, high + 1)]):
+            drawn.setdefault((start, stop - 1), []).append(result)
+    return drawn
 
 
 def _span(result: Object, reached: int) -> Span | None:

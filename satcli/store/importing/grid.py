@@ -12,6 +12,7 @@ from .lists import follows
 from .markup import labels
 
 _COLUMNS = 200
+_WEIGHT = ("weight", "weights", "weighting")
 _FACES = [[(face, face)] for face in range(1, 7)]
 
 
@@ -34,7 +35,7 @@ def tables_in(rows: Sequence[Cells]) -> list[Found]:
     titles = []
     while len(rows) > 1 and is_title(rows[0].cells):
         titles.append(labels(rows.pop(0).cells[0]))
-    tables = _across(rows) or _down(rows) or _columns(rows)
+    tables = _weighted(rows) or _across(rows) or _down(rows) or _columns(rows)
     for table in tables:
         if titles and table.name:
             table.parents.append(titles[0])
@@ -66,8 +67,35 @@ def _is_keys(cells: Sequence[str]) -> bool:
     return 2 * sum(bool(key_in(cell)) for cell in filled) > len(filled)
 
 
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch("[0-9][0-9.,]*", cell))
+
+
 def _heads_keys(heading: str) -> bool:
     return bool(dice_in(heading) or re.fullmatch(r"(?i)(die |dice )?roll|dic?e|range|#", heading))
+
+
+def _weighted(rows: Sequence[Cells]) -> list[Found]:
+    """Rows without keys, each of which takes as many totals as its weight."""
+    (line, header), *body = rows
+    names = [labels(cell) for cell in header]
+    at = next((at for at, name in enumerate(names) if name.lower() in _WEIGHT), None)
+    others = [own for own in range(len(names)) if own != at]
+    if at is None or not others or not any(_is_number(row.cells[at]) for row in body):
+        return []
+    if any(map(_heads_keys, names)) or (at and _is_keys([row.cells[0] for row in body])):
+        return []
+    table, reached = Found(line, column=names[others[0]]), 0
+    table.notices.append((line, f"the column {names[at]} is taken as how likely each row is"))
+    for line, cells in body:
+        if not re.fullmatch("[0-9]{1,7}", cells[at]):
+            problem = f"{shown(labels(cells[at]))} is not a weight. Write a whole number"
+            table.problems.append((line, problem))
+        elif weight := int(cells[at]):
+            text = joined([names[own] for own in others], [cells[own] for own in others])
+            table.items.append(Item(line, [(reached + 1, reached + weight)], text))
+            reached += weight
+    return [table]
 
 
 def _across(rows: Sequence[Cells]) -> list[Found]:

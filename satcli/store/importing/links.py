@@ -18,6 +18,11 @@ _AGAIN = (
     r"(?: on (?:this|the same) (?:table|list|chart))?(?=$|[).,;!]| \(| and | ignor)"
     rf"|{_ROLL} {_TIMES}(?: more| again)? on this table"
 )
+_ON_ANOTHER = (
+    rf"(?i)\b{_ROLL} (?:once |{_TIMES} )?on (?:the )?([^.,;:!?()]{{1,80}}?)"
+    r"( (?:table|oracle|list|chart)\b|(?=$|[.,;:!?)]| \(| and ))"
+)
+_CHOOSING = r"(?i)\b(high|low)e(r|st)\b"
 
 
 def rolls_itself() -> str:
@@ -95,7 +100,7 @@ class Links:
     def resolved(self, text: str, own: str) -> str:
         """The final text of a row of the table `own`."""
         if "oll" in text or "OLL" in text:
-            text = _rolling_again(text)
+            text = self._rolling_on_another(_rolling_again(text))
         if "\x01" not in text:
             return text
         # Ironsworn's books and vaults put an arrow before the tables to roll on.
@@ -103,6 +108,17 @@ class Links:
         text = re.sub("[▶⏵►]\ufe0f? ?(?=\x01)", "", text)
         asked = rf"(?i)(roll (?:once |{_TIMES} )?on (?:the )?)?{LINK}( (?:table|oracle)\b)?"
         return clean(re.sub(asked, lambda found: self._braced(found, own, arrow), text)).strip()
+
+    def _rolling_on_another(self, text: str) -> str:
+        """Follow "Roll twice on the Treasure table", if the file has a table of that name."""
+        if "\x01" in text or re.search(_CHOOSING, text):
+            return text
+        rolls = []
+        for times, name, noun in re.findall(_ON_ANOTHER, text):
+            if key := next((k for k in map(_bare, (name + noun, name)) if k in self._loose), ""):
+                rolls += [link(key, name)] * _OFTEN.get(times.lower(), 1)
+        is_all = rolls and re.fullmatch(rf"{_ON_ANOTHER}\.?", text) and " and " not in text
+        return with_rolls("" if is_all else text, rolls)
 
     def _braced(self, found: re.Match[str], own: str, arrow: bool) -> str:
         roll, times, target, label, absent, noun = found.groups("")
@@ -145,6 +161,6 @@ def _rolling_again(text: str) -> str:
     if re.fullmatch(r"(?i)(re-?roll|roll again)( on this table)?\.?", text):
         return rolls_itself()
     found = re.search(_AGAIN, text)
-    if not found or re.search(r"(?i)\b(high|low)e(r|st)\b", text):
+    if not found or re.search(_CHOOSING, text):
         return text
     return with_rolls(text, [rolls_itself()] * _OFTEN.get((found[1] or found[2]).lower(), 2))

@@ -10,7 +10,8 @@ from .markup import from_markdown, labels
 
 Line = tuple[int, str]
 Keyed = tuple[list[Span], str] | None
-_BULLET = re.compile(r"(?:[-*+–—] |[•◦▪●·‣] ?)(?:\[[ x]\] )?")
+_BULLET = re.compile(r"(?:[-*+–—] |[•◦▪●·‣] ?)")
+_CHECKBOX = re.compile(r"(?:^|(?<=[.);] ))\[[ xX]\] ")
 # What may stand between a key and its text. "2 - 3 wolves" depends on which the list uses.
 _SEPARATORS = (
     re.compile(r"[.)](?![0-9.])|:(?![0-9])|(?<![<>])=| ?\|"),
@@ -31,6 +32,7 @@ def tables_in(
     texts = [plain(text) for _, text in lines]
     bullets = [_BULLET.match(text) for text in texts]
     texts = [text[b.end() :] if b else text for text, b in zip(texts, bullets, strict=True)]
+    texts = [_CHECKBOX.sub("", text) for text in texts]
     lines = [(number, text) for (number, _), text in zip(lines, texts, strict=True)]
     if keys := keys_of(texts):
         return _keyed(lines, keys)
@@ -38,10 +40,21 @@ def tables_in(
         return []
     table = Found(lines[0][0])
     bulleted = len(lines) > 1 and not bullets[0] and all(bullets[1:])
-    if titled and (bulleted or re.fullmatch(r".*:|.*\([0-9]*d[0-9]+\)", texts[0])):
+    marked = re.fullmatch(r".*:|.*\([0-9]*d[0-9]+\)", texts[0])
+    if titled and (bulleted or marked or first_stands_apart(lines)):
         table.entitle(labels(lines.pop(0)[1]))
     table.items = [Item(number, [], text) for number, text in lines if text]
     return [table]
+
+
+def first_stands_apart(lines: Sequence[Line]) -> bool:
+    """Whether the first line is set off by an empty one, as a title is, and the next is not."""
+    spaced = [after[0] - before[0] > 1 for before, after in pairwise(lines[:3])]
+    return spaced == [True, False] and _may_be_title(lines[0][1])
+
+
+def _may_be_title(text: str) -> bool:
+    return len(text) <= 60 and not text.endswith(".")
 
 
 def keys_of(texts: Sequence[str]) -> list[Keyed]:
@@ -105,7 +118,7 @@ def _titled(line: int, titles: Sequence[Line]) -> Found:
         dice = dice_in(title)
         if dice and title.startswith(dice) and says_nothing(title.removeprefix(dice).strip()):
             table.dice = dice
-        elif len(title) <= 60 and not title.endswith("."):
+        elif _may_be_title(title):
             table.entitle(title)
         elif dice:
             table.hints.append(dice)

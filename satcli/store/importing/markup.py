@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 LINK = "\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03"
+UNNAMED = "unnamed link"
 _TIMES = "\x04"
+_STRUCK = r"(?is)~~[^~\s][^~]*~~|<(s|del|strike)\b[^<>]*>.{0,2000}?</\1>"
+_FOOTNOTE = r"(?<!\[)\[\^[^][\s]+\]"
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff]")
 _BREAKS = "br|p|div|li|ul|ol|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|section"
 _TAGS = "a|b|i|u|s|em|strong|span|font|img|sub|sup|small|code|mark|del|ins|center|abbr|kbd"
@@ -45,14 +48,22 @@ def labels(text: str) -> str:
 def from_markdown(text: str, env: dict[str, Any] | None = None) -> str:
     """`env` holds a document's link definitions."""
     if len(text) <= _LONGEST and _MARKUP.search(text):
+        text = re.sub(f"{_STRUCK}|{_FOOTNOTE}", "", text)
         # Two products in a row would be read as emphasis.
         text = re.sub(r"(?<=[0-9)])\*(?=[0-9(])", _TIMES, text)
         text = _commands("".join(_inline(text, env or {})).replace(_TIMES, "*"))
     return " ".join(text.split())
 
 
+def without_footnotes(text: str) -> str:
+    """A document with empty lines in place of its footnotes."""
+    note = rf"(?m)^{_FOOTNOTE}:.*(?:\n+(?: {{2}}|\t).*)*"
+    return re.sub(note, lambda found: "\n" * found[0].count("\n"), text)
+
+
 def from_html(text: str) -> str:
     if len(text) <= _LONGEST and _MARKUP.search(text):
+        text = re.sub(_STRUCK, "", text)
         # Python refuses to read a number of thousands of digits.
         text = html.unescape(re.sub("&#[0-9]{10,}", "", _without_tags(text)))
         text = _commands(clean(text))
@@ -63,7 +74,7 @@ def from_html(text: str) -> str:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable("strikethrough")
+    return MarkdownIt("commonmark")
 
 
 def _inline(text: str, env: dict[str, Any]) -> Iterator[str]:
@@ -109,15 +120,21 @@ def _document(found: re.Match[str]) -> str:
     kind, address, label = found.groups("")
     if kind not in ("UUID", "Compendium", "RollTable", "Embed"):
         words = re.sub(r"\w+=\S+|[][|]", " ", address)
-        return label or words
+        return label or _named(words)
     target = address if kind == "RollTable" else address.rpartition(".")[2]
     is_table = "RollTable" in (kind, *address.split("."))
-    return link(target, label or target, (label or target) if is_table else "")
+    return link(target, label or _named(target), (label or target) if is_table else "")
+
+
+def _named(target: str) -> str:
+    """What to call a document that has no label. Only Foundry knows the name behind an id."""
+    found = re.match(r"[A-Za-z0-9]{16}\b", target)
+    return f"({UNNAMED} {found[0]})" if found else target
 
 
 def _brackets(found: re.Match[str]) -> str:
     prefix, inside, label = found.groups("")
-    if inside.startswith("/") or (re.match(DICE, inside) and is_notation(inside)):
+    if inside.startswith("/") or (re.search("(?i)[dw][0-9%f]", inside) and is_notation(inside)):
         return _roll_command(inside, label)
     target, _, shown = inside.partition("|")
     page, _, block = target.partition("^")

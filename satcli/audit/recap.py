@@ -42,21 +42,29 @@ def recap(state: State, seen: State, history: History, number: object, gm: bool)
     chosen = {entry.id for entry in [*others[:room], *rolls][:_MOST_MOMENTS]}
     # A reveal is told as a moment, so what it brought is not listed again.
     rest = [entry for entry in entries if not isinstance(entry, e.RevealEntry)]
-    text = fold(" ".join(words for entry in rest for words in texts_of(entry)))
-    involved = {who for entry in rest for who in entry.involved}
-    npcs = {who: name for who, name in seen.characters.items() if seen.get(NPC.of(who))}
-    met = [who for who, name in npcs.items() if who in involved or mention_of(name).search(text)]
+    text = _text_of(rest)
     topics = [key for key, name in seen.lore_names.items() if mention_of(name).search(text)]
     setbacks = (x for x in entries if isinstance(x, e.SetbackEntry) and x.action == "add")
     return Recap(
         known.get(key),
         [Record(entry) for entry in entries if entry.id in chosen],
         max(len(others) - room, 0),
-        met,
+        [who for who in appearing(seen, rest) if seen.get(NPC.of(who))],
         [lore.topic(seen, name) for name in topics],
         [Record(x) for x in entries if _is_gain(x) and not seen.get(NPC.of(x.who))],
         list(map(Record, setbacks)),
     )
+
+
+def appearing(state: State, entries: Sequence[Entry]) -> list[str]:
+    """The keys of the characters who have a part in these entries, or are spoken of."""
+    text, involved = _text_of(entries), {who for entry in entries for who in entry.involved}
+    named = state.characters.items()
+    return [who for who, name in named if who in involved or mention_of(name).search(text)]
+
+
+def _text_of(entries: Sequence[Entry]) -> str:
+    return fold(" ".join(words for entry in entries for words in texts_of(entry)))
 
 
 def _latest(lookback: Lookback, gm: bool) -> str:

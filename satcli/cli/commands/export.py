@@ -9,6 +9,7 @@ from typing import Annotated
 from ...errors import UsageError
 from ...model import Entry, State, counted, entry_of
 from ...views.chapters import Sessions
+from ...views.export.cast import without_unmet
 from ...views.export.prose import markdown
 from ...views.export.spreadsheet import spreadsheet
 from ...views.terminal.lines import line
@@ -39,10 +40,10 @@ def export(call: Call, flags: FilterFlags, format: Format = None, output: Output
         raise UsageError("Which format? Give --format md, html or csv.")
     gm = flags.get("gm", False)
     entries = list(map(entry_of, campaign.history(**filters_of(flags, None))))
-    data = bytearray()
-    for part in _writer(kind)(
-        campaign.seen_by_players(gm), entries, campaign.sessions_of(entries, gm)
-    ):
+    state, data = campaign.seen_by_players(gm), bytearray()
+    if not gm and state.format > 1 and (made := list(map(entry_of, campaign.history(kind="npc")))):
+        state = without_unmet(state, made, list(map(entry_of, campaign.history())))
+    for part in _writer(kind)(state, entries, campaign.sessions_of(entries, gm)):
         data += part.encode()
     about = {"format": kind, "records": len(entries)}
     if target:

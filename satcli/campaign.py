@@ -34,7 +34,7 @@ from .rules.house import HouseRules
 from .rules.notation import is_format_1, parse, parse_stored
 from .rules.odds import Odds
 from .rules.progression import Skill
-from .rules.tables import Table, from_rows
+from .rules.tables import Table, from_rows, with_key
 from .rules.tasks import Task
 from .store import disk, find
 from .store.journal import Action, Journal, new_campaign, new_id, new_seed
@@ -140,15 +140,19 @@ class Campaign:
         names, edits = as_list(drop or ()), o.given(sheet, o.EditOptions)
         return self._record(lambda state, _: sheets.edit(state, who, edits, map(str, names)))
 
-    def away(self, who: str, *, back: bool = False) -> Record:
+    def away(self, who: str, *, back: bool = False, note: str = "") -> Record:
         """Leave a character out of the party for an evening that their player misses."""
-        return self._record(lambda state, _: sheets.away(state, who, back))
+        return self._record(
+            lambda state, _: notes.noted(sheets.away(state, who, back), {"note": note})
+        )
 
     def rename_character(self, who: str, name: str) -> Record:
         return self._record(lambda state, _: sheets.rename(state, who, name))
 
-    def retire_character(self, who: str, *, back: bool = False) -> Record:
-        return self._record(lambda state, _: sheets.retire(state, who, back))
+    def retire_character(self, who: str, *, back: bool = False, note: str = "") -> Record:
+        return self._record(
+            lambda state, _: notes.noted(sheets.retire(state, who, back), {"note": note})
+        )
 
     def advance(self, who: str, skill: str, **how: Unpack[o.AdvanceOptions]) -> Record:
         """Put unspent points into a skill: all of them by default, or none beside a `grant`."""
@@ -309,24 +313,29 @@ class Campaign:
         return self._remove_prep("scenes", name)
 
     def add_table(
-        self, name: str, rows: o.Several, *, dice: str = "", replace: bool = False
+        self, name: str, rows: o.Rows, *, dice: str = "", replace: bool = False
     ) -> Record:
-        """The rows are plain texts, or all keyed as `"1-3=rain"`."""
+        """The rows are plain texts, or all keyed: `"1-3=rain"`, or a mapping `{"1-3": "rain"}`."""
+        if isinstance(rows, Mapping):
+            rows = [with_key(str(key), TEXT.checked("A row", rows[key])) for key in rows]
         texts = [TEXT.checked("A row", row) for row in as_list(rows)]
         table = from_rows(texts, TEXT.checked("The dice", dice))
         return self._record(_adding_tables({name: table}, replace))
 
     def import_tables(
         self,
-        source: str | os.PathLike[str],
+        source: str | os.PathLike[str] | None = None,
         *,
         text: str | None = None,
         **how: Unpack[o.ImportOptions],
     ) -> "Import":
         """Take the tables of a Markdown, CSV, JSON or plain file. `text` stands in for its text."""
-        from .store.importing import Import, read_tables
+        from .store.importing import TEXT_ALONE, Import, read_tables
 
-        options, source = o.given(how, o.ImportOptions), os.fspath(source)
+        if source is None and text is None:
+            raise UsageError("There is nothing to import. Give a file as source, or its text.")
+        options = o.given(how, o.ImportOptions)
+        source = TEXT_ALONE if source is None else os.fspath(source)
         if text is None:
             text = decoded(source, disk.read(Path(os.path.expanduser(source))))[0]
         name, only = (

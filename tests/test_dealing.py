@@ -210,3 +210,12 @@ def test_hiding_a_dealt_roll_hides_its_call(table, emma):
 
 def test_it_needs_a_repository(table):
     assert "git init" in table.refused("session start --dealer")
+
+
+def test_a_void_roll_on_a_table_says_that_it_has_no_dice(table, emma):
+    emma.sat("table loot")
+    table.sat("table remove loot")
+    table.sat("sync")
+    emma.sat("sync")
+    table.sat("sync")
+    assert "Table loot: void (no dice)" in table.sat("log")

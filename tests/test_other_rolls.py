@@ -36,7 +36,7 @@ def test_an_open_roll_has_the_dice_of_a_risk_roll_and_brings_nothing(table):
 @pytest.mark.parametrize(
     ("line", "code", "message"),
     [
-        ("magena fin --open -r 3", 2, "--risk does not go with an open roll"),
+        ("magena fin --open -r 3", 2, "An open roll has no Risk"),
         ("magena --open", 2, "An open roll needs an attribute"),
         ("magena --vs oskar", 2, "A comparative roll needs an attribute"),
         ("magena fin --vs oskar -d 4", 2, "--difficulty does not go with a comparative roll"),

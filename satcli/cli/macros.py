@@ -59,7 +59,7 @@ def _macro_named(state: State, words: Sequence[str]) -> str | None:
         return None
     known = macros | state.public_characters
     key = names.find(word, known, prefixes=state.may_abbreviate(word))
-    if key is None and not names.find(" ".join(words), state.tables.names):
+    if not (key or word in ("party", "table") or names.find(" ".join(words), state.tables.names)):
         if names.typo_of(word, macros) and not names.typo_of(word, state.public_characters):
             state.match(word, known, "No character or macro named", "")
         state.macros.check("")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, is_typeddict
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from ..errors import UsageError
+from ..errors import SatError, UsageError
 from ..model.options import declared
 from .call import LITERAL, Call, given
 from .parameters import Everywhere, for_typer, in_bundle
@@ -44,6 +44,7 @@ MODULES = {
 _ALIASES = {"favor": "favour", "r": "roll"}
 _UNLISTED = dict.fromkeys(("*", "sheet", "party", "search"), "shortcuts")
 _IMPLIED = {"": "roll", "table": "roll", "scene": "set"}
+_ROLLING = ("roll", "odds", "amend", "*")
 _HOMES = {name: module for module, names in MODULES.items() for name in names.split()}
 
 F = TypeVar("F", bound=Callable[..., int | None])
@@ -164,6 +165,7 @@ class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
         args = [LITERAL + word if _TEXT.match(word) else word for word in args]
+        vars(ctx)["typed"] = args
         try:
             # The parser would keep the last in silence, and since -u may be repeated, people try.
             may_repeat = sum(bool(re.match(r"--skill|-\w*s", word)) for word in args) > 1
@@ -179,12 +181,28 @@ class _Command(TyperCommand):
 
                 # The options of a mistyped command are a worse clue than its name.
                 check_not_a_command(str(self.name)[:-1].strip(), args, {})
+            self._check_not_a_disadvantage(args, str(error))
             raise
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SatError as error:
+            self._check_not_a_disadvantage(ctx.typed, str(error))
+            raise
+
+    def _check_not_a_disadvantage(self, args: list[str], problem: str) -> None:
+        """`+rope` is an Advantage, so people try `-dark`, which is read as `-d ark`."""
+        for word in args if self.name in (*_ROLLING, "party") else ():
+            is_blamed = f'"{word[2:]}"' in problem or problem.endswith(f": {word[:2]}")
+            if is_blamed and re.fullmatch(r"-[^\W\d]{3,}", word):
+                read = f"{word} is read as the option {word[:2]}. For a Disadvantage"
+                raise UsageError(f"{problem}\n{read}: --dis {word[1:]}") from None
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         from .help import write_by_game
 
-        if self.name in ("roll", "odds", "amend", "*"):
+        if self.name in _ROLLING:
             write_by_game(ctx, formatter)
         else:
             super().format_options(ctx, formatter)

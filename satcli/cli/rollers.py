@@ -15,6 +15,8 @@ def several(state: State, words: Sequence[str], party: bool) -> Rollers | None:
     """`mira,bram` and `mira, bram` are two, unless that is how somebody's name begins."""
     if party:
         return Rollers(None, list(words))
+    if _says_party(state, words):
+        return Rollers(None, list(words[1:]))
     if not words or "," not in words[0] or names.find(words[0], state.characters):
         return None
     if names.begun_by(words[0], state.public_characters.values()):
@@ -22,3 +24,12 @@ def several(state: State, words: Sequence[str], party: bool) -> Rollers | None:
     length = next((n for n, word in enumerate(words, 1) if not word.endswith(",")), len(words))
     named = [part.strip() for part in "".join(words[:length]).split(",")]
     return Rollers(list(filter(None, named)), list(words[length:]))
+
+
+def _says_party(state: State, words: Sequence[str]) -> bool:
+    """Whether the first word is `party`, and that does not mean a character or a table."""
+    return list(words[:1]) == ["party"] and not (
+        names.find("party", state.characters)
+        or names.begun_by("party", state.public_characters.values())
+        or names.find(" ".join(words), state.tables.names)
+    )

@@ -18,6 +18,7 @@ Side = Literal["ours", "theirs"]
 Several = str | Sequence[str]
 Circumstances = int | str | Sequence[int | str]
 Ranks = Mapping[str, int]
+Rows = Several | Mapping[Any, str]
 
 
 class Option(NamedTuple):
@@ -198,7 +199,7 @@ class TaskOptions(RecordOptions, total=False):
     needs: Annotated[int, Option("The successes that finish it.", "N")]
     rolls: Annotated[int, Option("The rolls allowed. Default: any number.", "N")]
     each: Annotated[str, Option("The time that a roll takes.", "TEXT")]
-    between: Annotated[Several, Option("Twice, for a duel.", "WHO", "", "characters", repeats=True)]
+    between: Annotated[Several, Option("A duel's sides.", "WHO,WHO", "", "characters", True)]
 
 
 class SceneOptions(TypedDict, total=False):

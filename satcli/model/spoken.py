@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..errors import SatError, UsageError, option
+from ..errors import SatError, UsageError, example, option
 from ..rules.notation import is_format_1, looks_like_notation
 from ..rules.obstacle import DIFFICULTIES
 from ..rules.risk import ATTRIBUTES
@@ -58,6 +58,8 @@ def understood(
     for word in rest:
         if word.lower() == "vs" and (other := next(rest, None)):
             readings.append(Reading("vs", other, ""))
+        elif _is_task(state, rollers, word) and (task := next(rest, None)):
+            readings.append(Reading("task", task, ""))
         else:
             readings.append(_sole_reading(state, rollers, word, is_alone=len(words) == 1))
     asked = {reading.option for reading in readings if reading.option != "skill"} | {*request.given}
@@ -77,6 +79,11 @@ def understood(
     return request.with_options(**options)
 
 
+def _is_task(state: State, rollers: Sequence[str], word: str) -> bool:
+    """Whether it is the word `task`, and no skill or trait has that name."""
+    return word.lower() == "task" and not _readings(state, rollers, word, False)
+
+
 def _sole_reading(state: State, rollers: Sequence[str], word: str, is_alone: bool) -> Reading:
     prefixes = state.may_abbreviate(word)
     # A lone word that can be an attribute is one, whatever else it could be.
@@ -91,6 +98,16 @@ def _sole_reading(state: State, rollers: Sequence[str], word: str, is_alone: boo
     if names.fold(word) in state.macros.names:
         raise SatError(
             f"A macro comes first, and names the character itself: sat roll {quoted(word)}"
+        )
+    other = names.find(word, state.public_characters)
+    if other and other not in rollers:
+        keys = [*rollers, other]
+        together = example(
+            f"sat roll {','.join(map(quoted, keys))} ...", f"roll_group({keys}, ...)"
+        )
+        raise (SatError if is_alone else UsageError)(
+            f"{state.name_of(other)} is another character. To roll against them, use "
+            f"{option('vs', other)}. To roll together: {together}"
         )
     known = {
         key: name for who in rollers for key, name in state.public_labels(who, *RANKED).items()

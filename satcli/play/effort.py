@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import TypeVar
 
-from ..errors import SatError, option
+from ..errors import SatError, UsageError, option
 from ..model import Change, RollRequest, State, Values, quoted
 from ..model.entries import Effort, OpenEntry, TaskEntry, replace
 from ..model.history import blocked
@@ -22,6 +22,9 @@ E = TypeVar("E", bound=Effort)
 
 class EffortGame(PoolGame[E]):
     def prepare(self, state: State, request: RollRequest) -> None:
+        for aim in (aim for aim in ("Risk", "difficulty") if aim.lower() in request.given):
+            called = "A roll on a task" if request.task else self.called.capitalize()
+            raise UsageError(f"{called} has no {aim}: it counts successes. Leave the {aim} out.")
         super().prepare(state, request)
         key = self.roll.task
         if request.task is not None:

@@ -1,7 +1,6 @@
 """NPCs whose names come from a table, or whose attributes come from dice."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -125,14 +124,19 @@ def _name_faces(seed: str, attempt: int) -> Faces:
 
 def _named(state: State, roll: NpcEntry, table: str) -> NpcEntry:
     """With the first name to come up that nobody has."""
-    refused = set()
+    refused: dict[str, str] = {}
     for attempt in range(1, _ATTEMPTS + 1):
         hit, hits, _ = tables.draw(state.tables, table, _name_faces(roll.seed, attempt))
-        if hit.result not in refused:
-            with suppress(SatError):
-                sheets.free_name(state, hit.result, npc=True)
-                only = Landing(table, hit.notation, hit.total, hit.row, hit.result)
-                return replace(roll, hits=hits or (only,), attempt=attempt)
-        refused.add(hit.result)
-    label = state.tables.label(table)
-    raise SatError(f"Table {label} has run out of names that are free. Ask for fewer, or add rows.")
+        if hit.result in refused:
+            continue
+        try:
+            sheets.free_name(state, hit.result, npc=True)
+        except SatError as error:
+            refused[hit.result] = str(error).partition(" Choose another")[0]
+        else:
+            only = Landing(table, hit.notation, hit.total, hit.row, hit.result)
+            return replace(roll, hits=hits or (only,), attempt=attempt)
+    # That characters have the names goes without saying.
+    clashes = [why for name, why in refused.items() if not state.index.called.get(fold(name))]
+    problem = f"Table {state.tables.label(table)} has run out of names that are free."
+    raise SatError(" ".join([problem, *clashes[:3], "Ask for fewer, or add rows."]))

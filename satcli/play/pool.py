@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from ..errors import SatError, UsageError, option
-from ..model import RollRequest, State, fold
+from ..model import RollRequest, State, counted, fold
 from ..model.changes import Change, adding
 from ..model.entries import Choices, Entry, PoolRoll, RiskEntry, replace
 from ..model.history import blocked
 from ..model.slots import EXCESS, FAVOURS, GEAR, RATINGS, SKILLS, UNSPENT, AnyPlace, Values
-from ..model.wording import capitalised, what_is
 from ..rules import risk as rule
 from ..rules.limits import POOL_DICE
 from ..rules.odds import Odds, odds_from, risk_odds
@@ -89,14 +88,16 @@ class PoolGame(ContestGame[P]):
     def check_needs(self, state: State) -> None:
         super().check_needs(state)
         roll = self.roll
+        roller = state.name_of(roll.who)
         # Gear that was lost after a roll does not stand in the way of correcting it.
-        for slot, used in ((GEAR, () if roll.amends else roll.gear), (FAVOURS, roll.favours)):
-            for name, count in Counter(used).items():
-                if (has := state.get(slot.of(roll.who, fold(name)))) < count:
-                    what = what_is(state, slot.of(roll.who, fold(name)))
-                    raise Shortfall(
-                        f"{capitalised(what)} comes to {has}, not {count}.", "Use no more."
-                    )
+        for thing, count in Counter(() if roll.amends else roll.gear).items():
+            if (has := state.get(GEAR.of(roll.who, fold(thing)))) < count:
+                held = f"only {has} of {thing}, not {count}" if has else f"no {thing}"
+                raise Shortfall(f"{roller} has {held}.", "Use no more.")
+        for debtor, count in Counter(roll.favours).items():
+            if (has := state.get(FAVOURS.of(roll.who, fold(debtor)))) < count:
+                owed = f"only {counted(has, 'favour')}, not {count}" if has else "no favour"
+                raise Shortfall(f"{debtor} owes {roller} {owed}.", "Use no more.")
         for who, excess in self.roll.carried.items():
             lapsed = who == self.roll.who and self.roll.excess_lapsed
             if state.get(EXCESS.of(who)) != excess and not lapsed:

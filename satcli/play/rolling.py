@@ -127,6 +127,8 @@ def _table_named(state: State, words: Sequence[str]) -> str | None:
         return names.find(whole, tables) if words[1:] else None
     if table := names.find(whole, tables, prefixes=prefixes and not names.find(word, ATTRIBUTES)):
         return table
+    if word == "table" and words[1:]:
+        return state.key_in(state.tables, " ".join(words[1:]))
     if names.typo_of(whole, tables) and not names.typo_of(word, public):
         state.match(whole, tables, "No character or table named", "")
     if names.find(word, ATTRIBUTES):

@@ -24,7 +24,10 @@ def add(state: State, name: str, options: TaskOptions) -> TaskEntry:
     if "needs" not in options:
         call = example(f"sat task add {quoted(name)} --needs 8", f"add_task({name!r}, needs=8)")
         raise UsageError(f"Say how many successes it needs, as in: {call}")
-    between = tuple(state.character(str(who)).key for who in as_list(options.get("between", ())))
+    sides = list(map(str, as_list(options.get("between", ()))))
+    # One side alone is no duel, so its comma parts two names.
+    sides = sides[0].split(",") if len(sides) == 1 else sides
+    between = tuple(state.character(who.strip()).key for who in sides)
     if between and not len(between) == len({*between}) == 2:
         raise UsageError(f"A duel is between two characters. Name each with {option('between')}.")
     task = Task(

@@ -1,14 +1,16 @@
 """The comparative roll: two open rolls, of which the one with more successes wins."""
 
 from collections.abc import Sequence
+from copy import copy
 from fractions import Fraction
+from functools import partial
 
-from ..errors import SatError, UsageError, option
+from ..errors import SatError, UsageError, example, option
 from ..model import Change, RollRequest, State, Values, listing, names
 from ..model.changes import adding
 from ..model.entries import Opponent, VersusEntry, replace
 from ..model.options import ContestOptions, NewRollOptions, VersusOptions, declared
-from ..model.slots import EXCESS, NPC, RATINGS, UNSPENT, AnyPlace
+from ..model.slots import EXCESS, NPC, RATINGS, SKILLS, UNSPENT, AnyPlace
 from ..rules import risk as rule
 from ..rules.odds import Odds, compared, risk_odds
 from ..rules.stream import Faces
@@ -23,6 +25,7 @@ class VersusGame(EffortGame[VersusEntry]):
     options = (*declared(VersusOptions, ContestOptions, NewRollOptions), "attribute")
     other_steps: Sequence[rule.Step] = ()
     _keeps_faces = False  # The other side's real dice are those that the record has.
+    _before_slash: int | None = None  # How many faces are the roller's, if a / says so.
 
     @property
     def other_terms(self) -> rule.RiskRoll:
@@ -57,9 +60,21 @@ class VersusGame(EffortGame[VersusEntry]):
             sides = listing(map(state.name_of, task.between))
             raise SatError(f"The duel {task.name} is between {sides}. Roll for one of them.")
 
+    def take_dice(self, state: State, request: RollRequest) -> None:
+        if isinstance(request.faces, str) and "/" in request.faces:
+            own, _, others = request.faces.partition("/")
+            request, self._before_slash = copy(request), sum(map(str.isdigit, own))
+            request.faces = own + others
+        super().take_dice(state, request)
+
     def throw(self, ask: rule.Chooser | None = None, *, spare_faces: bool = False) -> None:
         real, old = self.real, self.roll.against
         super().throw(ask, spare_faces=True)
+        if self._before_slash not in (None, self.roll.real_dice):
+            raise UsageError(
+                f"The roller's side takes {self.roll.real_dice} faces, not the "
+                f"{self._before_slash} before the /. Give each side's, with any re-rolls."
+            )
         rest = real[self.roll.real_dice :]
         other_real = old.faces[: old.real_dice] if self._keeps_faces else rest
         faces = Faces(f"{self.roll.seed}/vs", other_real)
@@ -101,6 +116,11 @@ class VersusGame(EffortGame[VersusEntry]):
         return super().flaw() or ("" if self.roll.against.who else "it has no opponent")
 
     def throw_again(self, state: State, request: RollRequest, old: VersusEntry) -> None:
+        if request.given.get("open"):
+            undo = example(f"sat undo {old.id}", f"undo({old.id!r})")
+            raise UsageError(
+                f"A comparative roll cannot become an open one. Undo it, and roll again: {undo}"
+            )
         self._keeps_faces = request.faces is None
         super().throw_again(state, request, old)
         other, was = self.roll.against, old.against
@@ -117,9 +137,12 @@ class VersusGame(EffortGame[VersusEntry]):
         return super().is_past(place) or (is_others and self.heir_of(place.who) is not None)
 
     def _opponent(self, state: State, text: str) -> Opponent:
-        """From `WHO:ATTRIBUTE:SKILL`. Without an attribute they use the roller's."""
+        """From `WHO:ATTRIBUTE:SKILL` or `WHO:SKILL`. Without an attribute they use the roller's."""
         word, rest = names.split_after_name(text, state.characters)
         who, (attribute, _, skill) = state.character(word).key, rest.partition(":")
+        find = partial(names.find, prefixes=state.may_abbreviate(rest))
+        if not find(attribute, rule.ATTRIBUTES) and find(rest, state.labels_of(who, SKILLS)):
+            attribute, skill = "", rest
         attribute = sheets.attribute_key(state, attribute) if attribute else self.roll.attribute
         skill = skill.strip() and skills.known_skill(state, who, skill.strip())
         return self.roll.against._replace(

@@ -94,6 +94,13 @@ def from_rows(rows: Sequence[str], dice: str = "") -> Table:
     return table
 
 
+def with_key(key: str, text: str) -> str:
+    """A keyed row, as it would be typed."""
+    if not parse_key(key):
+        raise UsageError(f'"{key}" is not a key. Write a total or a range, as in 2-4.')
+    return f"{key}: {text}"
+
+
 def stored_span(row: str) -> Span:
     span = parse_span(row)
     if not span:

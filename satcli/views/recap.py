@@ -10,7 +10,7 @@ from . import story
 from .chapters import session_words
 from .owed import owed
 from .tasks import progress
-from .telling import bracketed, maker
+from .telling import bracketed, maker, stopped
 
 _LONGEST = 150
 _MOST_IN_A_LIST = 6
@@ -26,7 +26,7 @@ def moment(state: State, entry: Entry) -> str:
         tried = f"{state.name_of(entry.who) or maker(entry)} {told.attempt}"
         deed = f"{entry.note.rstrip('.')}: {tried}" if entry.note else tried
         outcome = told.verdict.deed if told.verdict else f"gets {told.score}"
-        words = [f"{deed} and {outcome}.", *told.aftermath]
+        words = [f"{deed} and {outcome}.", *map(stopped, told.aftermath)]
     elif told.task:
         words = [*told.aftermath] or [f"{told.title}: {told.task.name}"]
     else:

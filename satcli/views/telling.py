@@ -40,7 +40,8 @@ class Telling(NamedTuple):
     @property
     def faces(self) -> str:
         sides = filter(None, (self.dice, self.other_dice))
-        return " vs ".join(" ".join(str(face) for face, _ in dice) for dice in sides)
+        faces = " vs ".join(" ".join(str(face) for face, _ in dice) for dice in sides)
+        return faces or ("no dice" if self.verdict == VOID else "")
 
 
 def maker(entry: Entry) -> str:
@@ -62,6 +63,10 @@ def dotted(*parts: str) -> str:
 
 def bracketed(text: str) -> str:
     return f" ({text})" if text else ""
+
+
+def stopped(text: str) -> str:
+    return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
 
 
 def pips(done: int, total: int, longest: int) -> str:

@@ -10,7 +10,7 @@ from ..macros import expand
 from ..parameters import RollFlags, RollWords
 from ..rollers import several
 from . import Call, command
-from .rolling import remark_on
+from .rolling import are_repeated, remark_on
 
 _NO_BEARING = (
     *("party", "count", "unique", "ask", "exit_status"),
@@ -33,7 +33,10 @@ def odds(call: Call, flags: RollFlags, words: RollWords = None, gm: Gm = False) 
     campaign, state = call.campaign(or_personal=True), call.state(gm)
     words, flags = expand(call, words or [], flags)
     options = {name: value for name, value in flags.items() if name not in _NO_BEARING}
-    if group := several(state, words, flags.get("party", False)):
+    group = several(state, words, flags.get("party", False))
+    if not group and are_repeated(words):
+        options["count"] = 1
+    if group:
         rows = campaign.group_chances(*group, options, gm)
         call.show(lambda: view.group_odds_lines(state, rows), lambda: as_json.group(rows))
     elif isinstance(chances := campaign.chances(words, options, gm), str):

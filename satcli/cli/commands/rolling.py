@@ -44,8 +44,7 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
     if ask and campaign.must_call(flags):
         warn("The dealer rolls this, so it takes the automatic choices.")
         ask = False
-    repeats = any(re.match(r"\d+\s*x\s*(\(|\d*[dDwW])", " ".join(words[n:])) for n in (0, 1))
-    if not group and (repeats or flags.keys() & {"count", "unique"}):
+    if not group and (are_repeated(words) or flags.keys() & {"count", "unique"}):
         entries = call.recorded_together(campaign.roll_many(*words, **call.seeded(flags)))
     elif ask:
         from ..asking import roll_asking
@@ -62,6 +61,11 @@ def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
     if exit_status and isinstance(entries[0], CallEntry):
         return UNDEALT
     return LOST if exit_status and any(map(_is_not_won, entries)) else 0
+
+
+def are_repeated(words: Sequence[str]) -> bool:
+    """Whether they are dice such as `6x4d6`, with or without a character."""
+    return any(re.match(r"\d+\s*x\s*(\(|\d*[dDwW])", " ".join(words[n:])) for n in (0, 1))
 
 
 def remark_on(call: Call, dice: Sequence[str]) -> None:

@@ -1,12 +1,13 @@
 """`sat char`, `sat advance` and `sat excess`."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 from ...errors import UsageError
 from ...model import Record, entry_of, quoted
 from ...model.entries import NpcEntry
-from ...model.options import AdvanceOptions, EditOptions, Gm, RecordOptions, SheetOptions
+from ...model.options import AdvanceOptions, EditOptions, Gm, Note, RecordOptions, SheetOptions
 from ...views import objects
 from ...views.terminal import sheets
 from ...views.terminal.lines import line
@@ -18,7 +19,9 @@ _CHAR = "Make, change and show character sheets."
 Name = Annotated[str, Argument("NAME", "The name.")]
 _DROP = Option("Remove a skill, trait or connection.", "NAME", offers="ranked")
 Drop = Annotated[list[str] | None, _DROP]
-Count = Annotated[int | None, Argument("[N]", "How many. Default: all.")]
+Spending = Annotated[
+    list[str] | None, Argument("[N] [WHAT]", "How many, by default all, and what they buy.")
+]
 Names = Annotated[list[str], Argument("WHO", "A character.", "characters")]
 Back = Annotated[bool, Option("Return to the party.")]
 Skill = Annotated[str, Argument("SKILL", "A skill, known or new.", "skills")]
@@ -72,15 +75,15 @@ def rename(call: Call, who: Who, name: Name) -> None:
 
 
 @command("char retire", "sat char retire tobin")
-def retire(call: Call, who: Who, back: Back = False) -> None:
+def retire(call: Call, who: Who, back: Back = False, note: Note = "") -> None:
     """Take a character out of the party. The sheet stays."""
-    call.recorded(call.campaign().retire_character(who, back=back))
+    call.recorded(call.campaign().retire_character(who, back=back, note=note))
 
 
 @command("char away", "sat char away tobin")
-def away(call: Call, who: Who, back: Back = False) -> None:
+def away(call: Call, who: Who, back: Back = False, note: Note = "") -> None:
     """Leave a character out of the party's odds and rolls while their player is missing."""
-    call.recorded(call.campaign().away(who, back=back))
+    call.recorded(call.campaign().away(who, back=back, note=note))
 
 
 @command("advance", "sat advance magena deceive", "sat advance magena climbing --grant 2")
@@ -90,8 +93,12 @@ def advance(call: Call, who: Who, skill: Skill, how: AdvanceOptions) -> None:
 
 
 @command("excess", 'sat excess magena 1 -m "in half the time"')
-def excess(call: Call, who: Who, options: RecordOptions, count: Count = None) -> None:
+def excess(call: Call, who: Who, options: RecordOptions, words: Spending = None) -> None:
     """Spend excess successes on a better outcome, or on time."""
+    count = int(words.pop(0)) if words and re.fullmatch("[-+]?[0-9]{1,18}", words[0]) else None
+    if words and "note" in options:
+        raise UsageError("Say what it buys once: after the number, or with -m.")
+    options.setdefault("note", " ".join(words or ()))
     call.recorded(call.campaign().spend_excess(who, count, **options))
 
 

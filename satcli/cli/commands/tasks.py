@@ -8,6 +8,7 @@ from ...views.terminal.tasks import task_list
 from . import Argument, Call, Option, command
 
 Name = Annotated[str, Argument("NAME", "The task's name.", "tasks")]
+Words = Annotated[list[str], Argument("NAME", "The task's name.", "tasks")]
 Count = Annotated[int, Argument("[N]", "The successes to add, or as -1 to take away. Default: 1.")]
 Side = Annotated[str | None, Option("In a duel: whose they are.", "WHO", offers="characters")]
 
@@ -15,12 +16,12 @@ Side = Annotated[str | None, Option("In a duel: whose they are.", "WHO", offers=
 @command(
     "task add",
     'sat task add bridge --needs 8 --each "an hour"',
-    "sat task add chase --needs 6 --between magena --between tobin",
+    "sat task add chase --needs 6 --between magena,tobin",
     more_help="Rolls add to it with --task. The name of a finished task starts that afresh.",
 )
-def add(call: Call, name: Name, terms: TaskOptions) -> None:
+def add(call: Call, name: Words, terms: TaskOptions) -> None:
     """Set a long task, a duel or a clock."""
-    call.recorded(call.campaign().add_task(name, **terms))
+    call.recorded(call.campaign().add_task(" ".join(name), **terms))
 
 
 @command("task tick", "sat task tick bridge 2")
@@ -32,9 +33,9 @@ def tick(
 
 
 @command("task close", 'sat task close bridge -m "They took the ferry"')
-def close(call: Call, name: Name, options: RecordOptions) -> None:
+def close(call: Call, name: Words, options: RecordOptions) -> None:
     """End a task as it stands. Unless it is done, it has failed, and nobody earns points."""
-    call.recorded(call.campaign().close_task(name, **options))
+    call.recorded(call.campaign().close_task(" ".join(name), **options))
 
 
 @command(

@@ -15,6 +15,7 @@ from .found import Found, Item, Note
 from .links import Links, unique_names, usable
 from .markup import clean, from_markdown, labels, without_footnotes
 
+TEXT_ALONE = "<text>"
 _JSON = r'\s*+(?:(?:\[\s*+)*+\{\s*+(?:"[^"\n]*"\s*:|\}\s*\Z)|\[\s*"[^"\n]*"\s*[],])'
 _MARKDOWN = r"(?m)^(?:#{1,6} +\S|[ >]*+(?=[-:| ]*\|)[:| ]*+-[-:| ]*$|[-=]{3,}$)"
 _FENCE = r"(?m)^ *(?:`{3,}|~{3,})[^`~\n]*$"
@@ -45,10 +46,10 @@ def read_tables(
 ) -> Reading:
     """The tables in a file's text, or one error with all their problems.
 
-    `source` is the file's name, or "stdin". `only` keeps the tables whose names contain it, and
-    `name` names the one table that there then is.
+    `source` is the file's name, "stdin" or `TEXT_ALONE`. `only` keeps the tables whose names
+    contain it, and `name` names the one table that there then is.
     """
-    stem = "" if source == "stdin" else PurePath(source).stem
+    stem = "" if source in ("stdin", TEXT_ALONE) else PurePath(source).stem
     notices: list[Note] = []
     found = _found(source, stem, clean(re.sub("\r\n?", "\n", text)), notices)
     if not found:

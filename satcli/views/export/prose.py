@@ -10,7 +10,7 @@ from ...play.lore import topics
 from ..chapters import Sessions, chapters, summary
 from ..story import tell
 from ..tasks import progress
-from ..telling import Telling, bracketed, maker
+from ..telling import Telling, bracketed, maker, stopped
 
 # What CommonMark, GitHub or Obsidian would take for markup, a tag, an emoji or a link.
 _MARKUP = re.compile(
@@ -61,20 +61,14 @@ def _paragraph(state: State, entry: Entry, told: Telling) -> str:
         note = f"{_inline(state.name_of(entry.who))}: {note}" if entry.who else note
         return "> " + note.replace("\n", "\n> ")
     if told.role == "reveal":
-        return f"**{_inline(_stopped(told.title))}**"
+        return f"**{_inline(stopped(told.title))}**"
     if told.role == "scene":
         return f"### {_inline(told.title)}"
-    after = "".join(f" {_inline(_stopped(said))}" for said in told.aftermath)
+    after = "".join(f" {_inline(stopped(said))}" for said in told.aftermath)
     after += f"  \n{_inline(progress(state, told.task))}" if told.task else ""
     if told.role == "roll":
-        return (
-            f"{escaped(_stopped(entry.note.strip()))} {_roll(state, entry, told)}{after}".lstrip()
-        )
-    return (f"{_inline(told.title)} ({note})." if note else _inline(_stopped(told.title))) + after
-
-
-def _stopped(text: str) -> str:
-    return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
+        return f"{escaped(stopped(entry.note.strip()))} {_roll(state, entry, told)}{after}".lstrip()
+    return (f"{_inline(told.title)} ({note})." if note else _inline(stopped(told.title))) + after
 
 
 def _roll(state: State, roll: Entry, told: Telling) -> str:
@@ -82,7 +76,7 @@ def _roll(state: State, roll: Entry, told: Telling) -> str:
     helped = f", with {_inline(listing(told.aids))}," if told.aids else ""
     if not (told.verdict or isinstance(roll, OpenEntry)):
         score = told.score.strip() or str(roll.total if isinstance(roll, TableEntry) else "")
-        stop = "" if _stopped(score) == score else "."
+        stop = "" if stopped(score) == score else "."
         return f"{who} {_inline(told.attempt)}: **{_inline(score)}**{stop}"
     outcome = f"**{told.verdict.deed}**: {told.score}" if told.verdict else f"gets **{told.score}**"
     return f"{who} {_inline(told.attempt)}{helped} and {outcome} ({told.faces})."

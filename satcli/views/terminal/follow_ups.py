@@ -3,13 +3,15 @@
 from ...model import State, counted, fold, quoted, reward_dice
 from ...model import entries as e
 from ...model.phrases import excess_successes
-from ...model.slots import BOWL, ESCALATIONS, EXCESS, FAVOURS, GEAR, REWARD_DICE, SETBACKS
+from ...model.slots import BOWL, ESCALATIONS, EXCESS, FAVOURS, GEAR, LORE, REWARD_DICE, SETBACKS
 from ...play import skills
 from ...play.obstacle import ObstacleGame
 from ..owed import owed
 from ..telling import skill_name
 from . import sheets
-from .lines import Line, command, item, notice, quiet
+from .lines import Line, Span, command, item, notice, quiet
+
+_MOST_WORDS = 10
 
 
 def follow_ups(state: State, entry: e.Entry) -> list[Line]:
@@ -22,7 +24,7 @@ def follow_ups(state: State, entry: e.Entry) -> list[Line]:
     lines += _excess_lines(state, entry) if isinstance(entry, e.PoolRoll) else []
     if isinstance(entry, e.ExcessEntry) and (kept := state.get(EXCESS.of(who))):
         lines.append(item(f"{state.name_of(who)} has {kept} left."))
-    lines += penalty_lines(state, entry)
+    lines += _lore_lines(state, entry) + penalty_lines(state, entry)
     if isinstance(entry, e.RiskEntry) and not who and entry.points:
         lines.append(item(quiet(f"A character would earn {counted(entry.points, 'point')}.")))
     holders = [place.who for place in places if place.slot is REWARD_DICE]
@@ -49,16 +51,22 @@ def _dice_held(state: State, who: str) -> str:
     return f"{state.name_of(who)} now holds {reward_dice(held) if held else 'no reward dice'}."
 
 
+def _lore_lines(state: State, entry: e.Entry) -> list[Line]:
+    """How the text of new lore begins. That shows up a name that lacked its quotes."""
+    if not (isinstance(entry, e.LoreEntry) and entry.action == "add"):
+        return []
+    words = state.get(LORE.of(name=fold(entry.name))).text.split()
+    start = " ".join(words[:_MOST_WORDS]) + ("…" if words[_MOST_WORDS:] else "")
+    return [item(quiet(f'Its text: "{start}"'))] if words else []
+
+
 def _excess_lines(state: State, roll: e.PoolRoll) -> list[Line]:
     lines = []
     for place, _, old, new, *_ in (c for c in roll.own_changes if c.place.slot is EXCESS):
         who, name = place.who, state.name_of(place.who)
         if old and who not in roll.carried:
             lapsed = notice(f"{name}'s {old} waiting excess has lapsed.")
-            amend = command(f"sat amend {roll.id} --carry")
-            lines.append(
-                item(lapsed, " To carry it in: ", amend) if who == roll.who else item(lapsed)
-            )
+            lines.append(item(lapsed, *_how_to_carry(roll)) if who == roll.who else item(lapsed))
         if isinstance(new, int):
             excess = excess_successes(new)
             whose = f"{name} has " if roll.batch or isinstance(roll, e.VersusEntry) else ""
@@ -66,6 +74,14 @@ def _excess_lines(state: State, roll: e.PoolRoll) -> list[Line]:
             spend = command(f"sat excess {quoted(who)} -m WHAT")
             lines.append(item(f"{whose}{excess}: ", *carry, ", or ", spend))
     return lines
+
+
+def _how_to_carry(roll: e.PoolRoll) -> tuple[str, Span]:
+    amend = f"sat amend {roll.id} --carry"
+    if not roll.real_dice:
+        return " To carry it in: ", command(amend)
+    faces = f"{amend} {'--final' if roll.final else '--dice'} FACES"
+    return " To carry it in, throw the extra dice and give every face: ", command(faces)
 
 
 def penalty_lines(state: State, roll: e.Entry) -> list[Line]:

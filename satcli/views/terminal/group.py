@@ -18,6 +18,8 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
     tellings = [story.tell(state, roll) for roll in rolls]
     first, last = rolls[0], tellings[-1]
     title = dotted(f"{counted(len(rolls), 'roll')} at once", last.terms[-1])
+    all_secret = all(roll.secret for roll in rolls)
+    marks = [mark for mark in story.marks(first) if all_secret or mark != "secret"]
     rows: list[list[Cell]] = []
     notes, said = [], []
     for number, (roll, told) in enumerate(zip(rolls, tellings, strict=True), 1):
@@ -26,7 +28,8 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
         dice = "  vs ".join(
             " ".join(cell(*die).text.rstrip().ljust(3) for die in side) for side in sides
         )
-        rows.append([strong(name), *told.terms[:-1], dice, _result(roll, told), quiet(roll.id)])
+        label = strong(f"{name} (secret)" if roll.secret and not all_secret else name)
+        rows.append([label, *told.terms[:-1], dice, _result(roll, told), quiet(roll.id)])
         notes += [item(quiet(f"{name}: with {', '.join(told.aids)}"))] if told.aids else []
         said += [
             f"{name}: {words}" for words in told.aftermath if words not in ending(state, told.task)
@@ -35,8 +38,8 @@ def group_lines(state: State, rolls: Sequence[Entry]) -> list[Block]:
     # Rolls that bear on the same thing would each say how it stands now.
     follows = {plain(row.spans): row for roll in rolls for row in follow_ups(state, roll)}
     return [
-        title_line(title, first.note, story.marks(first)),
-        *(_results(state, rolls) or [Grid(rows, "l" * len(rows[0]), headed=False)]),
+        title_line(title, first.note, marks),
+        *(_results(state, rolls, all_secret) or [Grid(rows, "l" * len(rows[0]), headed=False)]),
         *notes,
         *([task_line(state, last.task)] if last.task else []),
         *(item(notice(words)) for words in said),
@@ -54,12 +57,13 @@ def _result(roll: Entry, told: Telling) -> Span:
     return ruled(told.verdict.said + score, told.verdict.key)
 
 
-def _results(state: State, rolls: Sequence[Entry]) -> list[Block]:
+def _results(state: State, rolls: Sequence[Entry], all_secret: bool) -> list[Block]:
     """A table's rows are sentences, which a column would squeeze."""
     return [
         line(
             quiet(f"{roll.total}: "),
             dotted(state.name_of(roll.who), roll.result),
+            quiet(" (secret)" if roll.secret and not all_secret else ""),
             aside=roll.id,
             hang=4,
         )._replace(lead=Span("  "))

@@ -6,6 +6,8 @@ from contextlib import suppress
 from ...errors import SatError
 from ...model import State, counted
 from ...model import entries as e
+from ...model.changes import net
+from ...model.slots import NAME
 from .. import story
 from ..telling import Telling
 from . import rolls
@@ -69,8 +71,12 @@ def undo_lines(
         what = "a secret record" if entry.id in secret else what
         lines.append(line(strong(f"{verb} {entry.id}: "), what))
     lines += map(line, _the_rest(len(moved), "record"))
-    public = (c for c in undo.changes if gm or not (c.of in secret or state.hides(c.place)))
-    changes = story.changes(state, e.replace(undo, changes=tuple(public)))
+    public = [c for c in undo.changes if gm or not (c.of in secret or state.hides(c.place))]
+    # A sheet that comes or goes is told as a whole.
+    whole = {c.place.who: c for c in net(public) if c.place.slot is NAME and not (c.old and c.new)}
+    changes = [f"{c.old} is gone" if c.old else f"{c.new} is back" for c in whole.values()]
+    rest = tuple(change for change in public if change.place.who not in whole)
+    changes += story.changes(state, e.replace(undo, changes=rest))
     lines += map(item, changes[:_MOST_LISTED] + _the_rest(len(changes), "change"))
     return [*lines, line(quiet("To reverse this: "), command(f"sat undo {undo.id}"))]
 

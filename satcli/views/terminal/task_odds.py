@@ -7,7 +7,7 @@ from ...model.entries import Effort
 from ...play.odds import task_odds, task_outlook
 from ...play.rolling import AnyContest
 from ..tasks import time_for
-from .chances import RARE, exact, number, percent
+from .chances import RARE, exact, percent
 from .lines import BLANK, Bar, Block, Cell, Grid, item, line, quiet, strong
 from .tasks import task_line
 
@@ -26,7 +26,8 @@ def outlook_lines(state: State, games: Sequence[AnyContest]) -> list[Block]:
         lines += [item(f"Undecided when the rolls run out: {exact(odds.tie)}")] if odds.tie else []
     elif task.rolls:
         lines.append(line(strong(f"Chance to finish in {counted(left, unit)}: {exact(odds.win)}")))
-    lines.append(line(f"It should take {number(odds.rolls)} more {unit}s."))
+    take = "With no limit, it would take" if task.rolls else "It should take"
+    lines.append(line(f"{take} {float(odds.rolls):.2f} more {unit}s on average."))
     rows: list[list[Cell]] = [["Won by" if task.between else "Done by", "Chance", "", ""]]
     for count, chance in enumerate(ahead.within, 1):
         if chance >= RARE and (count == 1 or ahead.within[count - 2] < odds.win - RARE):

@@ -39,7 +39,7 @@ def test_an_open_roll_has_the_dice_of_a_risk_roll_and_brings_nothing(table):
         ("magena fin --open -r 3", 2, "An open roll has no Risk"),
         ("magena --open", 2, "An open roll needs an attribute"),
         ("magena --vs oskar", 2, "A comparative roll needs an attribute"),
-        ("magena fin --vs oskar -d 4", 2, "--difficulty does not go with a comparative roll"),
+        ("magena fin --vs oskar -d 4", 2, "A comparative roll has no difficulty"),
         ("--vs oskar", 2, "--vs needs a character"),
         ("magena fin --vs magena", 1, "against themselves"),
         ("magena fin --vs oskar:luck", 1, 'No attribute named "luck"'),

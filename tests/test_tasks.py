@@ -87,7 +87,7 @@ def test_a_duel_goes_on_while_it_is_level(table):
         ("task tick chase", 2, "--who magena or --who tobin"),
         ("roll magena fin --task wall --vs tobin", 1, "not a duel"),
         ("roll wren fin --task chase", 1, "between Magena and Tobin"),
-        ("roll magena fin --task wall -r 2", 2, "--risk does not go"),
+        ("roll magena fin --task wall -r 2", 2, "A roll on a task has no Risk"),
         ("roll --party fin --task wall", 1, "only 2 more rolls"),
     ],
 )

@@ -188,7 +188,7 @@ def test_status_has_it_all_within_eighty_columns(world):
     ("line", "code", "words"),
     [
         ("roll tobin fin -r 3 --gear rope", 1, "sat gear add tobin rope"),
-        ("roll magena fin -r 3 --gear rope --gear rope", 1, "has only 1 of rope, not 2"),
+        ("roll magena fin -r 3 --gear rope --gear rope", 1, "has only 1 of Rope, not 2"),
         ("roll tobin fin -r 3 --favour harbourmaster", 1, "has no favour from"),
         ("roll magena -d 4 --gear rope", 2, "--gear belongs to a Risk roll"),
         ("roll -r 3 --gear rope", 2, "needs a character"),

@@ -27,7 +27,7 @@ def add(state: State, name: str, options: TaskOptions) -> TaskEntry:
     sides = list(map(str, as_list(options.get("between", ()))))
     # One side alone is no duel, so its comma parts two names.
     sides = sides[0].split(",") if len(sides) == 1 else sides
-    between = tuple(state.character(who.strip()).key for who in sides)
+    between = tuple(state.character(who.strip()).key for who in sides if who)
     if between and not len(between) == len({*between}) == 2:
         raise UsageError(f"A duel is between two characters. Name each with {option('between')}.")
     task = Task(

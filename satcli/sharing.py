@@ -1,5 +1,6 @@
 """Sharing a campaign through git: syncing it, and holding it against its commits."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import takewhile
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from .audit import losses
 from .audit.losses import Checked, Loss
-from .dealer import answer_calls
+from .dealer import answer_calls, key_for
 from .errors import SatError, UsageError, option
 from .model import Entry, History, Record, Roll, State, counted, listing
 from .model.entries import HideEntry, SessionEntry
@@ -77,13 +78,16 @@ def sync(
     try:
         with disk.explained("sync", journal.path):
             run.run(send)
+    except Stopped as error:
+        stopped, problem = error.cause, str(error)
     except SatError as error:
-        stopped, problem = error.cause if isinstance(error, Stopped) else "failed", str(error)
+        stopped, problem = "failed", f"{error}\nNothing is lost. When that is put right: sat sync"
     received, lost = list[Entry](), list[Loss]()
     if run.pulled:
         state, history = journal.read()
         received = _shown(state, history, run.received, gm)
         run.notices += _outside_session(state, history, received)
+        run.notices += [] if gm else _unseen(journal, run.received, received)
     if run.began_at and (run.pulled or any(rewritten)):
         lost = _lost_since(journal, repository, run.began_at, gm)
     answers = _shown(*journal.read(), dealt, gm) if dealt else []
@@ -165,6 +169,22 @@ def _shown(state: State, history: History, ids: Collection[str], gm: bool) -> li
             wanted.remove(entry.id)
             found.append(entry if gm else lookback.without_secrets(entry))
     return [entry for entry in reversed(found) if entry]
+
+
+def _unseen(journal: Journal, ids: Collection[str], shown: list[Entry]) -> list[str]:
+    """Notices of the secret records among those that came in, for those who must know of them.
+
+    Without the dealer's, a player could make many secret calls and reveal only the best.
+    """
+    state, history = journal.read()
+    hidden = _shown(state, history, {*ids} - {entry.id for entry in shown}, gm=True)
+    if key_for(journal, state):
+        makers = Counter(entry.maker or "Somebody" for entry in hidden)
+        told = [f"{who} made {counted(n, 'secret record')}" for who, n in makers.items()]
+    else:
+        mine = [e for e in hidden if e.answers and e.maker == journal.clone.author]
+        told = [f"The dealer answered {counted(len(mine), 'secret call')}"] if mine else []
+    return [f"{words}. To look: sat log --gm" for words in told]
 
 
 def _adds_secrets(name: str, theirs: bytes, ours: bytes) -> bool:

@@ -42,7 +42,7 @@ def test_somebody_elses_record_has_to_be_named(table, emma, patient):
     ):
         result = table.run(line)
         assert result.code == 1 and "Emma's" in result.err and remedy in result.err
-    assert "by Emma" in table.sat("log") and "mine by GM" in table.sat("log")
+    assert "by Emma" in table.sat("log") and "mine · by GM" in table.sat("log")
     table.sat(f"amend {roll['id']} -r 2")
     assert "granted 2 points in lies by Emma" in emma.sat("advance magena lies --grant 2")
 
@@ -106,3 +106,26 @@ def test_from_python(table, emma):
     assert player.calls() == [call] and player.sync().ok
     [roll] = campaign.sync().dealt
     assert player.sync().received == [roll] and player.verify(git=True).git.ok
+
+
+def test_the_prompt_follows_a_change_of_the_setting(table, emma, patient):
+    lines = ["git setup --no-auto", "note kept", "git setup --auto", "note sent"]
+    table.sat("play", stdin="\n".join(lines[:2]))
+    emma.sat("sync")
+    assert notes(emma) == []
+    table.sat("play", stdin="\n".join(lines[2:]))
+    emma.sat("sync")
+    assert notes(emma) == ["kept", "sent"]
+
+
+def test_the_prompt_asks_about_secrets_once(table, emma):
+    with Terminal(table, "play") as prompt:
+        prompt.wait_for_line()
+        prompt.child.send("note plot --secret\r")
+        prompt.wait_for("Send them?")
+        prompt.child.send("n\r")
+        prompt.wait_for("Not in sync")
+        prompt.enter("note the bridge falls", "Note: the bridge falls")
+        assert prompt.text().count("Send them?") == 1
+    emma.sat("sync")
+    assert notes(emma) == []

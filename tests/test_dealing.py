@@ -219,3 +219,41 @@ def test_a_void_roll_on_a_table_says_that_it_has_no_dice(table, emma):
     emma.sat("sync")
     table.sat("sync")
     assert "Table loot: void (no dice)" in table.sat("log")
+
+
+def test_the_dealer_is_told_of_secret_calls_and_hidden_rolls(table, emma):
+    for _ in range(3):
+        emma.sat("magena fin 3 --secret")
+    emma.sat("sync")
+    assert "Emma made 3 secret records" in table.sat("sync")
+    assert "The dealer answered 3 secret calls" in emma.sat("sync")
+    emma.sat("magena fin 5")
+    deal(table, emma)
+    emma.sat(["hide", emma.json("amend -r 1")["id"]])
+    emma.sat("sync")
+    assert "Emma made 2 secret records" in table.sat("sync")
+
+
+def test_a_dealt_roll_is_told_as_its_callers(table, emma):
+    emma.sat("magena fin 3")
+    deal(table, emma)
+    table.sat("note later")
+    assert "(dealt) · by Emma" in table.sat("log -n 2")
+    assert dealt(table)[0]["caller"] == "Emma" != dealt(table)[0]["author"]
+
+
+def test_an_answer_that_was_lost_and_dealt_again_is_restored_as_one_roll(table, emma):
+    emma.sat("magena fin 5")
+    emma.sat("sync")
+    old_buffer = emma.text()
+    table.sat("sync")
+    emma.sat("sync")
+    sheet = table.sheet("magena")
+    table.path.write_text(old_buffer, "utf-8")
+    table.sat("sync")
+    table.sat("verify --git --restore")
+    table.sat("sync")
+    emma.sat("sync")
+    for clone in (table, emma):
+        assert (len(dealt(clone)), clone.sheet("magena")) == (1, sheet)
+        clone.sat("verify --strict --git")

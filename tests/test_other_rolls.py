@@ -219,3 +219,15 @@ def test_the_house_rule_for_penalties(empty):
     empty.edit("penalty = 'difficulty'", "penalty = 3")
     assert "is kept, but has no effect" in empty.run("verify").err
     assert empty.json("verify")["ok"]
+
+
+@pytest.mark.parametrize(("ours", "theirs", "left"), [(2, 1, 1), (1, 3, 0), (3, 2, None)])
+def test_two_clones_may_each_spend_a_part_of_some_excess(table, ours, theirs, left):
+    table.sat("roll magena fin -r 1 --final 66666")
+    other = clones(table)
+    table.sat(f"excess magena {ours} -m time")
+    other.sat(f"excess magena {theirs} -m style")
+    said = pull(table, other, code=int(left is None))
+    assert ("carried or spent" in said) == (left is None)
+    assert table.sheet("magena")["excess"] == (left or 0)
+    table.sat("verify --strict")

@@ -163,3 +163,10 @@ def test_the_crib_has_this_campaigns_house_rules(table):
     )
     assert "takes 3 points" in table.sat("rules points") and "5  Ouch" in table.sat("rules d8")
     assert "There is risk" in table.refused("rules magic")
+
+
+@pytest.mark.parametrize("word", ["shwo", "lsit", "ls", "status", "help"])
+def test_a_word_for_looking_does_not_become_the_scene(table, word):
+    advice = "sat scene -h" if word == "help" else "Did you mean sat scene?"
+    assert advice in table.refused(f"scene {word}", code=2)
+    assert table.json("scene Shop")["situation"] == "Shop"

@@ -222,3 +222,20 @@ def test_having_nowhere_for_the_history_is_no_error(table):
     with Terminal(table, "play", env={"XDG_CONFIG_HOME": str(table.path)}) as prompt:
         prompt.enter("note kept", "Note: kept")
         assert "Error" not in prompt.written
+
+
+@pytest.mark.parametrize(
+    "text", ["'tis the dogs' dinner", "Rock 'n' roll hall", 'She shouts "Run!" and flees']
+)
+def test_quotes_around_a_part_of_a_text_are_kept(table, text):
+    starts = ("note --who magena", "note --secret", "scene", "session start", "lore add Inn")
+    play(table, *(f"{start} {text}" for start in starts), f"2d6 -m so {text}")
+    first, second, scene, session, _, roll = table.data()["history"][-6:]
+    assert [first["note"], second["note"], scene["situation"], session["title"]] == [text] * 4
+    assert (table.data()["lore"]["Inn"]["text"], roll["note"]) == (text, f"so {text}")
+
+
+@pytest.mark.parametrize("word", ["q", "Quit"])
+def test_other_ways_to_leave(table, word):
+    play(table, "note before", word, "note after")
+    assert notes(table) == ["before"]

@@ -330,3 +330,23 @@ def test_a_roll_made_before_the_sessions_start_arrived_is_said_not_to_count(tabl
     roll = emma.json(LOSE_TWO)
     [notice] = [text for text in emma.json("sync")["notices"] if roll["id"] in text]
     assert "The session does not count 1 roll" in notice
+
+
+def test_other_work_is_not_sent_to_a_branch_of_another_name(table, hub):
+    table.git("switch -q -c draft origin/main")
+    table.sat("note one")
+    assert "Sent 1 record to origin/main" in table.sat("sync")
+    (table.folder / "plot.txt").write_text("unfinished")
+    commit(table)
+    table.sat("note two")
+    refusal = table.run("sync")
+    assert refusal.code == 1
+    assert "plot.txt" in refusal.err and "git push origin HEAD:main" in refusal.err
+    assert "plot.txt" not in hub.git("ls-tree main")
+
+
+def test_a_hook_that_syncs_does_not_wait_for_the_sync_that_ran_it(table, hub):
+    script(table.folder / ".git/hooks/post-commit", f"{shlex.join(SAT)} sync 2> hook.txt")
+    table.sat("note one")
+    assert "Sent 1 record" in table.sat("sync")
+    assert "run by a hook" in (table.folder / "hook.txt").read_text()

@@ -182,3 +182,30 @@ def test_from_python(table):
     campaign.roll("magena", "fin", task="chase", final="1111151111")
     assert [(one.state, one.winner) for one in campaign.tasks()] == [("done", "tobin")]
     assert campaign.close_task("chase")["action"] == "close"
+
+
+@pytest.mark.parametrize(
+    ("terms", "told"),
+    [
+        ("--needs 2", ["wall is done"]),
+        ("--needs 6 --rolls 2", ["wall has failed", "--grant 4"]),
+        ("--needs 2 --secret", ["a secret task is done"]),
+    ],
+)
+def test_a_merge_says_when_it_ends_a_task(table, terms, told):
+    table.sat(f"task add wall {terms}")
+    other = clones(table)
+    table.sat(f"roll magena fin --task wall {final(1)}")
+    other.sat(f"roll tobin fin --task wall {final(1)}")
+    said = pull(table, other)
+    assert all(words in said for words in told)
+    assert ("wall" in said) != ("secret" in terms)
+
+
+def test_a_merge_says_when_old_work_lands_on_a_task_started_afresh(table):
+    table.sat("task add wall --needs 4")
+    other = clones(table)
+    other.sat("task tick wall 3")
+    table.sat("task tick wall 4")
+    table.sat("task add wall --needs 10")
+    assert "One side started wall afresh" in pull(table, other)

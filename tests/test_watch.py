@@ -152,3 +152,9 @@ def test_every_roll_fits_every_screen_however_full(table, line):
             assert "".join(shown).encode(encoding).decode().isprintable()
             assert rows < 8 or ROLLS[line] in "\n".join(shown)
     assert all(part in text(table) for part in ("Bowl", "Hard", "Party", "Tasks", "more", "Lately"))
+
+
+def test_the_screen_has_the_terminals_size_whatever_is_exported(table):
+    with Terminal(table, "watch", env={"COLUMNS": "120", "LINES": "40"}) as screen:
+        screen.wait_for("Last roll", "Magena")
+        assert "Bowl" in screen.rows()[0]

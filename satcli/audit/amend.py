@@ -23,7 +23,7 @@ def amend(
         )
     old = lookback.roll(word, gm=True, prep=False)
     if word is None:
-        check_own(lookback, old, me, f"sat amend {old.id} ...")
+        check_own(old, me, f"sat amend {old.id} ...")
     if old.fate:
         raise already_out(lookback, old)
     if not old.real_dice and request.faces is not None:

@@ -10,6 +10,7 @@ from ..model.changes import impossible, setting
 from ..model.entries import Entry, MergeEntry, replace
 from ..model.slots import COUNTER, FLEETING, LENIENT, NAMED, PASSING, AnyPlace, Values
 from ..model.wording import capitalised, how_much, what_is
+from ..play.joint import joint_outcomes
 from . import rivals
 from .branches import Branch
 from .three_way import Clash, three_way
@@ -37,12 +38,13 @@ def merge(sides: Sequence[Version], merged: Version, prefer_theirs: bool, stamp:
     preferred = theirs if prefer_theirs else ours
     labels = {place: label for side, _ in sides for place, label in side.labels.items()}
     state = replace(merged[0], values={**base.top, **theirs.top, **ours.top}, labels=labels)
-    conflicts = list(rivals.carried_amiss(state, ours, theirs, both))
+    left = rivals.shared_out(ours, theirs)
+    conflicts = list(rivals.carried_amiss(state, ours, theirs, both, left))
     added = [stamp(undo) for undo in rivals.second_amendments(both, preferred, conflicts)]
     for entry in added:
         both.balance.add(entry)
     merger = _Merger(state, (base, ours, theirs), preferred, both)
-    values = merger.values()
+    values = merger.values({place: max(rest, 0) for place, rest in left.items()})
     # Where the order of two branches' records gives another answer than the merge, say so.
     explained = both.balance.values(per_level)
     settled = [
@@ -55,7 +57,9 @@ def merge(sides: Sequence[Version], merged: Version, prefer_theirs: bool, stamp:
     write_offs = [[change] for change in settled if change.written_off]
     rest = [change for change in settled if not change.written_off]
     added += [stamp(MergeEntry(changes=tuple(own))) for own in (rest, *write_offs) if own]
-    return Merged(values, added, conflicts + merger.conflicts, merger.notices)
+    joined = replace(state, values=values)
+    notices = [*merger.notices, *joint_outcomes(joined, sides[1], sides[2])]
+    return Merged(values, added, conflicts + merger.conflicts, notices)
 
 
 class _Merger:
@@ -68,10 +72,11 @@ class _Merger:
         self._state, self._preferred, self._balance = state, preferred, both.balance
         self._explained = both.balance.values(state.rules.points_per_level)
 
-    def values(self) -> dict[AnyPlace, object]:
+    def values(self, settled: Values) -> dict[AnyPlace, object]:
         places = {**self._ours.top, **self._theirs.top, **self._base.top, **self._explained}
         identities = [place for place in places if place.has(slots.IDENTITY)]
         whole = {p: value for identity in identities for p, value in self._as_one(identity).items()}
+        whole |= settled
         for who, ours, theirs in rivals.added_twice(self._ours, self._theirs):
             whole |= self._namesakes(who, ours, theirs)
         merged = {place: whole[place] if place in whole else self._value(place) for place in places}

@@ -1,6 +1,6 @@
 """Records of two branches that cannot both have happened."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..model import State
 from ..model.entries import Entry, Roll, UndoEntry
@@ -42,10 +42,18 @@ def second_amendments(merged: Branch, preferred: Branch, conflicts: list[str]) -
             )
 
 
-def carried_amiss(state: State, ours: Branch, theirs: Branch, merged: Branch) -> Iterator[str]:
-    """A conflict for each value that one side used up whole, and the other did too or took back."""
+def shared_out(ours: Branch, theirs: Branch) -> dict[AnyPlace, int]:
+    """What is left of each value that both sides did nothing to but use. It may be below zero."""
+    our_uses, their_uses = _only_used(ours, theirs), _only_used(theirs, ours)
+    return {p: p.value_in(ours.top) - used for p, used in their_uses.items() if p in our_uses}
+
+
+def carried_amiss(
+    state: State, ours: Branch, theirs: Branch, merged: Branch, left: Mapping[AnyPlace, int]
+) -> Iterator[str]:
+    """A conflict for each value that one side used, and the other used up or took back."""
     our_uses, their_uses, out = _carriers(ours), _carriers(theirs), merged.balance.out_of_play
-    for use in (use for use in our_uses if use in their_uses):
+    for use in (use for use in our_uses if use in their_uses and left.get(use[0], -1) < 0):
         (our_first, our), (their_first, their) = our_uses[use], their_uses[use]
         new = our not in theirs.ids and their not in ours.ids
         if new and our_first != their_first and not {our, their} & out:
@@ -75,6 +83,19 @@ def _carriers(side: Branch) -> dict[tuple[AnyPlace, str], tuple[str, str]]:
                 found[place, setters.get(place, "")] = first, entry.id
             setters.update((change.place, first) for change in entry.own_changes if change.new)
     return found
+
+
+def _only_used(side: Branch, other: Branch) -> dict[AnyPlace, int]:
+    """How much this side's own records took from each value that none of them added to."""
+    own = [entry for entry in side.entries if entry.id not in other.ids]
+    used = {place: 0 for entry in own for place in entry.uses_up}
+    for entry in own:
+        for change in (change for change in entry.changes if change.place in used):
+            old, new = (v if isinstance(v, int) else 0 for v in (change.old, change.new))
+            used[change.place] += old - new
+            if new and (isinstance(entry, Roll) or change.place not in entry.uses_up):
+                del used[change.place]
+    return used
 
 
 def _made(side: Branch, other: Branch) -> dict[str, Values]:

@@ -39,7 +39,7 @@ def undo(
         if last is None:
             raise SatError("There is nothing left to undo. To restore something: sat undo UNDO_ID")
         word = last.batch if last.batch not in ("", open_batch) else last.id
-        check_own(lookback, last, me, f"sat undo {word}")
+        check_own(last, me, f"sat undo {word}")
     if last and word == last.id:
         targets: Entries = [last]
     else:

@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
@@ -64,6 +64,7 @@ class Sitting:
         self.keyboard = sys.stdin
         self.over = False
         self.syncer: Syncer | None = None
+        self.background = ExitStack()  # Closing it stops the syncer's thread.
 
 
 class Call:

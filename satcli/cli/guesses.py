@@ -60,6 +60,7 @@ def no_command(path: str, word: str, known: Collection[str] = ()) -> UsageError:
     meant = listing(
         (f"{prefix} {one}" for one in _meant(path, word) or ([] if name else close)), "or"
     )
+    meant = meant or (prefix if path and word != "help" and _is_looking(word) else "")
     advice = f"Did you mean {meant}?" if meant else name or f"To see them: {prefix} -h"
     return UsageError(f'There is no command "{prefix} {word}". {advice}')
 
@@ -70,10 +71,17 @@ def check_not_a_command(path: str, words: Sequence[str], known: Mapping[str, str
         return True
     first, commands = words[0].lower(), below(path)
     means_one = " " not in first and (_by_meaning(path, first) or first in ("show", "list"))
+    means_one = means_one or (bool(path) and _is_looking(" ".join(words)))
     begins_one = not words[1:] and any(command.startswith(first) for command in commands)
     if means_one or begins_one or names.typo_of(first, commands):
         raise no_command(path, words[0])
     return False
+
+
+def _is_looking(word: str) -> bool:
+    """Whether the word asks to see something, which the group's name alone would show."""
+    slips = (sorted(word) == sorted(verb) for verb in ("show", "list", "help"))
+    return word in ("ls", "lst", "status", "info") or any(slips)
 
 
 def _meant(path: str, word: str) -> list[str]:

@@ -19,7 +19,7 @@ from ..views.terminal.sharing import news_lines
 # All in seconds.
 _TIMEOUT = 3
 _REST_AFTER_FAILING = 30
-_BETWEEN_SYNCS = 1.5
+_BETWEEN_SYNCS = 2
 _WAIT_FOR_DICE = 8
 _BETWEEN_LOOKS = 0.5
 
@@ -31,6 +31,7 @@ class Syncer:
         self.problem = ""
         self._campaign = campaign
         self._failed_at = 0.0
+        self._may_ask = True
         self._turn = Lock()
         self._news: SimpleQueue[list[Line]] = SimpleQueue()
 
@@ -89,8 +90,13 @@ class Syncer:
         if not is_resting():
             with self._turn:
                 if not is_resting():
-                    self._sync(self._campaign, confirm_secrets, send, untold)
+                    self._sync(self._campaign, self._confirm, send, untold)
         self.tell()
+
+    def _confirm(self) -> bool:
+        """One no is enough. Asked again, the question would take the next line for its answer."""
+        self._may_ask = self._may_ask and confirm_secrets()
+        return self._may_ask
 
     def _sync(
         self,

@@ -29,7 +29,7 @@ def show_board(call: Call, sync: bool) -> None:
         remedy = "For a pipe or JSON, use: sat log --follow"
         raise UsageError(f"sat watch draws a screen, so it needs a terminal. {remedy}")
     campaign = call.campaign().kept_open(lambda warning: None)
-    console = Console(file=sys.stdout)
+    console = Console(file=sys.stdout, force_terminal=True)
     live = Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False)
     board, trouble, drawn = None, "", None
     syncer = Syncer(campaign)
@@ -43,6 +43,8 @@ def show_board(call: Call, sync: bool) -> None:
                     board, trouble = campaign.board(), ""
             except SatError:
                 trouble = _UNREADABLE
+            # Rich would believe an exported COLUMNS or LINES, which no resize updates.
+            console.size = os.get_terminal_size(sys.stdout.fileno())
             size, told = console.size, trouble or (syncer.problem and _UNSYNCED)
             if (board or told) and (changed or (size, told) != drawn):
                 rows = board_rows(Canvas(sys.stdout, size.width), size.height, board, told)

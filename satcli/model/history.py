@@ -285,11 +285,10 @@ class Lookback:
         return entry is not None
 
 
-def check_own(lookback: Lookback, entry: Entry, me: str | None, command: str) -> None:
+def check_own(entry: Entry, me: str | None, command: str) -> None:
     """Refuse to take somebody else's record unasked. `me` is None where there are no authors."""
-    author = lookback.get(entry.answers).author if entry.answers else entry.author
-    if me is not None and author not in ("", me):
-        raise SatError(f"The last one is {author}'s. If you mean it, name it: {command}")
+    if me is not None and entry.maker not in ("", me):
+        raise SatError(f"The last one is {entry.maker}'s. If you mean it, name it: {command}")
 
 
 def blocked(deed: str, problem: str, blocker: Entry | None) -> SatError:

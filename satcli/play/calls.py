@@ -13,8 +13,8 @@ from .rolling import NewGame, game_of
 
 # What the dice decide, or the state at the time of the answer. Any other key is an input.
 _NOT_ASKED = {
-    *("id", "at", "session", "batch", "author", "secret", "changes", "call", "void", "seed"),
-    *("faces", "dice", "successes", "won", "tied", "excess", "points", "reached", "stood"),
+    *("id", "at", "session", "batch", "author", "secret", "changes", "call", "caller", "void"),
+    *("seed", "faces", "dice", "successes", "won", "tied", "excess", "points", "reached", "stood"),
     *("reward", "reward_table", "situation", "situation_given", "in_scene", "everyone"),
     *("total", "row", "result", "hits"),
 }
@@ -52,6 +52,7 @@ def waiting(state: State, history: History, gm: bool = True) -> list[CallEntry]:
 def answer(state: State, asked: CallEntry, key: str, earlier: Sequence[Roll]) -> Roll:
     """`earlier` is the answers to the calls that this one joins."""
     roll = replace(asked.roll, seed=dealt_seed(key, asked.id), call=asked.id, secret=asked.secret)
+    roll = replace(roll, caller=asked.author)
     if isinstance(roll, TableEntry):
         roll = replace(roll, avoid=_avoided(asked, earlier))
     game = game_of(replace(roll, session=asked.session))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from hashlib import sha256
 from os import urandom
 from pathlib import Path
 from threading import RLock
@@ -34,7 +35,11 @@ _UPGRADED = "{} is now in format {}, which satcli 1.0 cannot open. All who share
 
 
 def new_id() -> str:
-    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in urandom(8))
+    return _id_from(urandom(8))
+
+
+def _id_from(data: bytes) -> str:
+    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in data[:8])
 
 
 def new_seed() -> str:
@@ -54,7 +59,9 @@ def stamped(entry: Entry, state: State, batch: str = "", author: str = "") -> En
     amends = isinstance(entry, Roll) and entry.amends
     session = entry.session if amends else entry.session or state.get(SESSION)
     at = datetime.now().astimezone().replace(microsecond=0)
-    return replace(entry, id=new_id(), at=at, session=session, batch=batch, author=author)
+    # If an answer is lost and dealt again, the two are versions of one record, and not two rolls.
+    own = _id_from(sha256(entry.answers.encode()).digest()) if entry.answers else new_id()
+    return replace(entry, id=own, at=at, session=session, batch=batch, author=author)
 
 
 def _applied(state: State, entry: Entry) -> State:

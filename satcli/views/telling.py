@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ..model import State, fold
-from ..model.entries import AdvanceEntry, Entry, PoolRoll, Roll
+from ..model.entries import AdvanceEntry, Entry, PoolRoll
 from ..model.slots import SKILLS
 from ..play.skills import gained
 from ..rules.obstacle import DIFFICULTIES
@@ -45,8 +45,8 @@ class Telling(NamedTuple):
 
 
 def maker(entry: Entry) -> str:
-    """Who did something that no character did. A dealt roll's author only threw its dice."""
-    return "Somebody" if isinstance(entry, Roll) and entry.call else entry.author or "The GM"
+    """Who did something that no character did."""
+    return entry.maker or ("Somebody" if entry.answers else "The GM")
 
 
 def difficulty(number: int) -> str:

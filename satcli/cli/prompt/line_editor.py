@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app, get_app_or_none, run_in_terminal
@@ -16,14 +15,11 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from ...errors import SatError
 from ...model import State
-from ...shell import ShellCampaign, personal_path
+from ...shell import personal_path
 from ...views.terminal.canvas import Canvas
 from ...views.terminal.toolbar import toolbar_rows
-from ..call import warn
+from ..call import Sitting, warn
 from .completion import CampaignCompleter
-
-if TYPE_CHECKING:
-    from ..syncing import Syncer
 
 _REFRESH_SECONDS = 0.5
 
@@ -42,8 +38,9 @@ def tell(warning: str) -> None:
 
 
 class Prompt:
-    def __init__(self, campaign: ShellCampaign, syncer: "Syncer | None") -> None:
-        bar = _Bar(campaign)
+    def __init__(self, sitting: Sitting) -> None:
+        campaign = sitting.campaign
+        bar = _Bar(sitting)
         self._session: PromptSession[str] = PromptSession(
             [("bold fg:ansicyan", "sat> ")],
             history=_PrivateHistory(campaign.path),
@@ -57,8 +54,8 @@ class Prompt:
         )
 
         def tell_news(_: object) -> None:
-            if syncer and syncer.has_news:
-                run_in_terminal(syncer.tell)
+            if sitting.syncer and sitting.syncer.has_news:
+                run_in_terminal(sitting.syncer.tell)
 
         self._session.app.after_render += tell_news
 
@@ -70,21 +67,23 @@ class Prompt:
 class _Bar:
     """It is drawn at every key, so the file is read only when it has changed."""
 
-    def __init__(self, campaign: ShellCampaign) -> None:
-        self._campaign = campaign
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._campaign = sitting, sitting.campaign
         self.state = State()
         self._drawn_for: object = None
         self._text: StyleAndTextTuples = []
 
     def __call__(self) -> StyleAndTextTuples:
         columns = get_app().output.get_size().columns
-        if (now := (self._campaign.version(), columns)) != self._drawn_for:
+        unsynced = bool(self._sitting.syncer and self._sitting.syncer.problem)
+        if (now := (self._campaign.version(), columns, unsynced)) != self._drawn_for:
             self._drawn_for, readable = now, False
             with suppress(SatError):
                 self.state, readable = self._campaign.seen(gm=False), True
+            canvas = Canvas(sys.stdout, columns - 1)
             first, second = (
                 [("bold" if span.style == "bold" else "", span.text) for span in row]
-                for row in toolbar_rows(Canvas(sys.stdout, columns - 1), self.state, readable)
+                for row in toolbar_rows(canvas, self.state, readable, unsynced)
             )
             self._text = [*first, ("", "\n"), *second]
         return self._text

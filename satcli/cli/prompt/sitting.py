@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import NoReturn
 
 from ...errors import SatError, UsageError
@@ -12,23 +12,32 @@ from ..main import run
 from .line_editor import Prompt, is_terminal, tell
 from .words import arguments_of
 
-_LEAVING = (["quit"], ["exit"])
+_LEAVING = ("quit", "exit", "q")
 _WHAT_WAS_SAVED = "To see what was recorded: sat log"
 
 
 def sit(call: Call) -> int:
     """Run lines until they end. Without a terminal, the exit code says whether any failed."""
     sitting = Sitting(call.campaign().kept_open(tell), call.json)
-    if sitting.campaign.syncs_itself:
-        from ..syncing import Syncer
-
-        sitting.syncer = Syncer(sitting.campaign)
-    with sitting.syncer.in_background() if sitting.syncer else nullcontext():
+    with sitting.background:
+        _sync_as_set_up(sitting)
         return _from_terminal(sitting) if is_terminal() else _from_stream(sitting)
 
 
+def _sync_as_set_up(sitting: Sitting) -> None:
+    """Start or stop syncing unasked, as that can be changed from the prompt or beside it."""
+    if not sitting.campaign.syncs_itself:
+        sitting.background.close()
+        sitting.syncer = None
+    elif not sitting.syncer:
+        from ..syncing import Syncer
+
+        sitting.syncer = Syncer(sitting.campaign)
+        sitting.background.enter_context(sitting.syncer.in_background())
+
+
 def _from_terminal(sitting: Sitting) -> int:
-    prompt = Prompt(sitting.campaign, sitting.syncer)
+    prompt = Prompt(sitting)
     warn("Tab completes, -h lists the commands, and quit leaves.")
     while not sitting.over:
         try:
@@ -47,15 +56,17 @@ def run_line(sitting: Sitting, line: str) -> int:
     """Run one line, show its result or its error, and return its exit code."""
     try:
         arguments = [] if line.lstrip().startswith("#") else arguments_of(line)
-        sitting.over = arguments in _LEAVING
+        sitting.over = len(arguments) == 1 and arguments[0].lower() in _LEAVING
         if sitting.over or not arguments:
             return 0
         # A macro or a script narrows this for its own words.
         sitting.campaign.allow_prefixes(lambda word: True)
+        _sync_as_set_up(sitting)
         if sitting.syncer:
             sitting.syncer.before()
         with _without_standard_input():
-            code = run(arguments, sitting)
+            code = run(["-h"] if arguments == ["?"] else arguments, sitting)
+        _sync_as_set_up(sitting)
         if sitting.syncer:
             sitting.syncer.after()
     except SatError as error:

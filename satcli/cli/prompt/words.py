@@ -15,24 +15,41 @@ _PART = re.compile(
 )
 _OPTION = re.compile(r"(?:--?|\+)[^\W\d]|--$")
 _NOTE = ("-m", "--note")
+_FLAGS = ("--secret", "--json", "--dealer", "--replace")
+# The commands that end in free text, and how many words come before that.
+_TEXT_AFTER = {"note": 1, "scene": 1, "session start": 2, "lore add": 3, "lore set": 3}
+_TEXT_AFTER |= {"scene set": 2, "scene start": 2, "scene remove": 2, "scene add": 3}
 
 
 class Word(NamedTuple):
     text: str
     quoted: bool = False
+    typed: str = ""  # With its quotes.
 
 
 def arguments_of(line: str) -> list[str]:
     """A command's arguments. Unquoted text after -m runs to the next option, or the end."""
-    arguments: list[str] = []
+    words: list[Word] = []
     in_note = False
-    for text, quoted in words_of(line):
-        if in_note and not _OPTION.match(text):
-            arguments[-1] += f" {text}"
+    for word in words_of(line):
+        if in_note and not _OPTION.match(word.text):
+            words[-1] = Word(f"{words[-1].text} {word.typed}")
         else:
-            in_note = bool(arguments) and arguments[-1] in _NOTE and not quoted
-            arguments.append(text)
-    return arguments
+            in_note = bool(words) and words[-1].text in _NOTE and not word.quoted
+            words.append(word)
+    text = _free_text(words)
+    # Quotes around a part of a text belong to it: She shouts "Run!" and flees.
+    as_typed = () if all(words[at].quoted for at in text) else text
+    return [word.typed if at in as_typed else word.text for at, word in enumerate(words)]
+
+
+def _free_text(words: list[Word]) -> list[int]:
+    """The places of the words that make up a command's text, if it takes one."""
+    texts = [word.text for word in words]
+    valued = {at + 1 for at, text in enumerate(texts) if text[:1] == "-" and text not in _FLAGS}
+    plain = [at for at, text in enumerate(texts) if text[:1] != "-" and at not in valued]
+    before = _TEXT_AFTER.get(" ".join(texts[:2])) or _TEXT_AFTER.get(" ".join(texts[:1]))
+    return plain[before:] if before else []
 
 
 def words_of(line: str) -> list[Word]:
@@ -47,6 +64,7 @@ def words_of(line: str) -> list[Word]:
             text = part[kind or 0]
             text = text.replace('\\"', '"') if kind == "double" else text.replace("'\\''", "'")
             so_far = Word("", kind in ("double", "single", "curly")) if ended else words.pop()
-            words.append(so_far._replace(text=so_far.text + text))
+            typed = text if kind == "escaped" else part[0]
+            words.append(so_far._replace(text=so_far.text + text, typed=so_far.typed + typed))
         ended = kind == "space"
     return words[1:] if words and words[0].text in ("sat", "satcli") else words

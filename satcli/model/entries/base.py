@@ -110,6 +110,11 @@ class BaseEntry(Struct, frozen=True):
         return ""
 
     @property
+    def maker(self) -> str:
+        """Whose doing it is. The author of a dealt roll only threw its dice."""
+        return self.author
+
+    @property
     def is_answered(self) -> bool:
         """Whether it asked for a record that has come, and now stands for it."""
         return False

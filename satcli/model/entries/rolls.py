@@ -91,6 +91,7 @@ class BaseRoll(BaseEntry, frozen=True):
     dice: Faces = ()  # The final pool; of plain dice, those kept.
     amends: Key = ""  # The roll that this one replaces.
     call: NewKey = ""  # If it was dealt: the call that it answers.
+    caller: Annotated[str, TEXT, shapes.LATER] = ""  # If it was dealt: that call's `author`.
     void: Text = ""  # Why the roll counts for nothing.
 
     @property
@@ -113,6 +114,10 @@ class BaseRoll(BaseEntry, frozen=True):
     @property
     def answers(self) -> str:
         return "" if self.amends else self.call
+
+    @property
+    def maker(self) -> str:
+        return self.caller if self.answers else self.author
 
     @property
     def switches(self) -> dict[str, bool]:

@@ -15,6 +15,8 @@ Cause = Literal[
 ]
 # Git sets these for its hooks, where they may be about another repository, or be relative.
 _ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+RUN_FOR = "SAT_RUNS_GIT_FOR"
+"""Names the clone in the environment of git, and so of its hooks."""
 
 
 class Stopped(SatError):
@@ -50,6 +52,7 @@ class Repository:
         self.patience = patience
         self.config: dict[str, str] = {}
         self.env = {key: value for key, value in os.environ.items() if key not in _ELSEWHERE}
+        self.env[RUN_FOR] = str(folders.own)
 
     def attempt(self, *arguments: str, data: bytes = b"", index: Path | None = None) -> Done:
         env = self.env | ({"GIT_INDEX_FILE": str(index)} if index else {})

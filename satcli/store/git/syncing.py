@@ -131,9 +131,24 @@ class Sync:
             "Everything is saved here. To try again: sat sync",
         )
 
+    def _check_branch(self, remote: Remote, tip: str) -> None:
+        """Like git by default, send no other work to a branch that has another name than ours."""
+        repository, branch = self._repository, self._status.branch
+        if not tip or branch == remote.branch:
+            return
+        changed = repository.answer("diff", "--name-only", "-z", tip, self._status.head, "--")
+        if others := {*changed.split("\0")} - {"", repository.path, repository.attributes}:
+            raise Stopped(
+                "blocked",
+                f"Nothing was sent, as {branch} follows {remote} and has other work too, such as "
+                f"{min(others)}. Everything is saved here. To send all of it: "
+                f"git push {quoted(remote.name)} {quoted(f'HEAD:{remote.branch}')}",
+            )
+
     def _push(self, remote: Remote, tip: str) -> str:
         """Git's complaint, if the push was not taken."""
         repository, head = self._repository, self._status.head
+        self._check_branch(remote, tip)
         theirs, ours = repository.version(tip), repository.version(head)
         if not remote.may_have_secrets and self._hooks.tells_secrets(theirs, ours):
             if not self._hooks.confirm_secrets():

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..locking import PATIENCE, retried, try_to_lock
-from .repository import Repository, Stopped
+from .repository import RUN_FOR, Repository, Stopped
 
 _OURS = b"Held by sat sync. If none is running, the next one removes this file.\n"
 _PAUSE = 0.05
@@ -20,6 +20,8 @@ _ABANDONED = 3
 @contextmanager
 def turn(repository: Repository) -> Iterator[None]:
     """Wait for any other sync here, and clear away the locks of one that was killed."""
+    if os.environ.get(RUN_FOR) == str(repository.folders.own):
+        raise Stopped("busy", "This was run by a hook of a sync, which goes on by itself.")
     repository.work.mkdir(exist_ok=True)
     running = repository.work / "running"
     descriptor = os.open(repository.work / "turn", os.O_RDWR | os.O_CREAT, 0o666)

@@ -8,16 +8,7 @@ from .. import story
 from ..chapters import Sessions, chapters
 from ..tasks import progress
 from ..telling import dotted
-from .lines import (
-    BLANK,
-    Line,
-    Span,
-    line,
-    notice,
-    quiet,
-    ruled,
-    strong,
-)
+from .lines import BLANK, Line, Span, line, notice, quiet, ruled, strong
 
 
 def log_lines(
@@ -39,14 +30,12 @@ def signed(
 
     Authors are named if these records and their reader have more than one between them.
     """
-    authors = {entry.id: entry.author for entry in entries}
-    several = len({me, *authors.values()} - {""}) > 1
+    several = len({me, *(entry.maker for entry in entries)} - {""}) > 1
     answered = {entry.call for entry in entries if isinstance(entry, Roll)}
 
     def line_of(entry: Entry) -> Line:
-        author = authors.get(entry.answers, "") if entry.answers else entry.author
-        row, by = log_row(state, entry), quiet(f" by {author}")
-        return row._replace(spans=[*row.spans, by]) if several and author else row
+        row, by = log_row(state, entry), quiet(f" · by {entry.maker}")
+        return row._replace(spans=[*row.spans, by]) if several and entry.maker else row
 
     return [entry for entry in entries if entry.id not in answered], line_of
 

@@ -9,15 +9,7 @@ from ...model.slots import COMMITMENT
 from ...play.sessions import Session
 from ..chapters import Sessions, session_words, summary
 from ..owed import owed
-from .lines import (
-    Line,
-    command,
-    labelled,
-    line,
-    notice,
-    quiet,
-    strong,
-)
+from .lines import Line, command, labelled, line, notice, quiet, strong
 from .sheets import debt_line
 
 

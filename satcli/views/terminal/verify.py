@@ -5,15 +5,7 @@ from collections.abc import Iterator
 from ...audit.verify import Report
 from ...model import State, counted
 from ...model.wording import capitalised, how_much, what_is
-from .lines import (
-    Line,
-    command,
-    item,
-    judged,
-    line,
-    notice,
-    strong,
-)
+from .lines import Line, command, item, judged, line, notice, strong
 
 
 def report_lines(state: State, report: Report) -> Iterator[Line]:

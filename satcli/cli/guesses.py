@@ -60,7 +60,8 @@ def no_command(path: str, word: str, known: Collection[str] = ()) -> UsageError:
     meant = listing(
         (f"{prefix} {one}" for one in _meant(path, word) or ([] if name else close)), "or"
     )
-    meant = meant or (prefix if path and word != "help" and _is_looking(word) else "")
+    if path and word != "help" and _is_looking(word) and "list" not in below(path):
+        meant = prefix
     advice = f"Did you mean {meant}?" if meant else name or f"To see them: {prefix} -h"
     return UsageError(f'There is no command "{prefix} {word}". {advice}')
 

@@ -221,3 +221,33 @@ def test_the_remedy_for_a_read_only_file_works_in_cmd(campaign):
     CAMPAIGN.chmod(stat.S_IREAD)
     assert cmd(refused("note hello").partition("To allow writing: ")[2].strip())[0] == 0
     sat("note hello")
+
+
+def test_lines_piped_to_the_prompt_with_a_table_as_excel_saves_it(campaign):
+    Path("weather.csv").write_bytes("d2;Weather\r\n1;Mgła\r\n2;Fog\r\n".encode("utf-8-sig"))
+    lines = [
+        "char add Łucja --fin 1",
+        "npc add Oskar",
+        "table import weather.csv",
+        "weather --dice 1",
+        "łucja fin vs oskar",
+        r"note The map's in C:\maps",
+    ]
+    sat("play", stdin="\r\n".join(lines))
+    *_, weather, versus, note = tomllib.loads(CAMPAIGN.read_text("utf-8"))["history"]
+    assert (weather["result"], versus["kind"]) == ("Mgła", "versus")
+    assert note["note"] == r"The map's in C:\maps"
+    sat("verify --strict")
+
+
+def test_a_follower_sees_each_record_and_keeps_no_writer_out(campaign):
+    sat("note first")
+    follower = start("log --follow --json", program=(sys.executable, "-m", "satcli"))
+    try:
+        for text in ("first", "second", "third"):
+            if text != "first":
+                sat(f"note {text}")
+            assert json.loads(follower.stdout.readline())["note"] == text
+    finally:
+        follower.kill()
+        finish(follower)

@@ -136,7 +136,7 @@ def schema_accepts(table, text):
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted(CHECKOUT.glob("campaigns/*.toml")), DATA / "format-1.toml"]
+    "path", [*sorted(CHECKOUT.glob("campaigns/*.toml")), *sorted(DATA.glob("format-*.toml"))]
 )
 def test_the_schema_accepts_real_campaigns(empty, path):
     assert schema_accepts(empty, path.read_text("utf-8"))

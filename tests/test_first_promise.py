@@ -1,16 +1,17 @@
-"""A long script's JSON and exit codes as release 1.0.0 (commit 1894c02) gave them.
+"""A long script's JSON and exit codes as each release gave them. 1.0 is commit 1894c02.
 
-Every later version must cover them, so the frozen file is never made again. Its first line has the
-files to start from. `"*"` stands for a time or a sentence, which only has to be there.
+Every later version must cover them, so the frozen files are never made again. The first line of
+each has the files to start from. `"*"` stands for a time or a sentence, which only has to be there.
 """
 
 import hashlib
 import json
 import re
 
+import pytest
 from support import DATA
 
-FROZEN = DATA / "release-1.0.jsonl"
+FROZEN = {"1.0": "85fdfa6cfb0bb53a", "2.0": "d226a42b46ccdadf"}
 RANDOM = {"id": "[a-z0-9]{8}", "batch": "[a-z0-9]{8}", "session": "[a-z0-9]{8}", "seed": r"\w{16}"}
 
 
@@ -42,12 +43,11 @@ class Comparison:
             assert (type(now), now) == (type(then), expected), where
 
 
-def test_it_is_what_was_frozen():
-    assert hashlib.sha256(FROZEN.read_bytes()).hexdigest()[:16] == "85fdfa6cfb0bb53a"
-
-
-def test_a_program_written_against_the_first_release_still_works(empty):
-    start, *steps = map(json.loads, FROZEN.read_text().splitlines())
+@pytest.mark.parametrize("release", FROZEN)
+def test_a_program_written_against_a_release_still_works(empty, release):
+    frozen = (DATA / f"release-{release}.jsonl").read_bytes()
+    assert hashlib.sha256(frozen).hexdigest()[:16] == FROZEN[release]
+    start, *steps = map(json.loads, frozen.splitlines())
     for name, text in start["files"].items():
         (empty.folder / name).write_text(text, "utf-8")
     comparison = Comparison()

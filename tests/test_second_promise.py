@@ -1,0 +1,65 @@
+"""A campaign stored by a release opens, whole, in every later one."""
+
+import hashlib
+import json
+import shutil
+
+import pytest
+from support import DATA
+
+# For each format: the start of its file's hash, and how many kinds of record and rolls it has.
+RELEASED = {1: ("6a494da37cb94ab4", 14, 30), 2: ("84d6bf091a8112f8", 26, 55)}
+pytestmark = pytest.mark.parametrize("format", RELEASED)
+
+
+@pytest.fixture
+def old(empty, format):
+    shutil.copy(DATA / f"format-{format}.toml", empty.path)
+    return empty
+
+
+@pytest.fixture
+def printed(format):
+    """The JSON of its log, then of its prep, and last of its status, as that release gave them."""
+    return list(map(json.loads, (DATA / f"format-{format}.jsonl").read_text().splitlines()))
+
+
+def covers(now, then):
+    """Later versions may add keys."""
+    if isinstance(then, dict):
+        return all(key in now and covers(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(covers, now, then))
+    return now == then
+
+
+def test_it_is_the_file_that_was_released(old, printed, format):
+    digest, kinds, _ = RELEASED[format]
+    assert hashlib.sha256(old.path.read_bytes()).hexdigest()[:16] == digest
+    assert len({record["kind"] for record in printed[:-1]}) == kinds
+
+
+def test_it_opens_whole_and_verifies(old, printed):
+    *records, status = printed
+    assert old.run("verify --strict")[::2] == (0, "")
+    logs = (old.objects(f"log --all --gm {only}") for only in ("", "--kind prep", "--kind npc"))
+    assert covers([record for log in logs for record in log], records)
+    wordless = status | {"owed": [{"kind": d["kind"], "who": d["who"]} for d in status["owed"]]}
+    assert covers(old.json("status"), wordless)
+
+
+def test_every_roll_replays_to_the_same_dice(old, printed, format):
+    rolls = [record for record in printed if "seed" in record]
+    assert len(rolls) == RELEASED[format][2]
+    for roll in rolls:
+        replayed = old.json(f"replay {roll['id']} --gm")
+        assert (replayed["matches"], replayed["faces"]) == (True, roll["faces"])
+
+
+def test_it_can_be_shown_and_played_on(old):
+    for line in ("log --all", "stats", "export", "export --format html", "export --format csv"):
+        assert "Łucja" in old.sat(line)
+    history = old.text().partition("[[history]]")[2]
+    old.sat("roll sneak -r 5")
+    old.sat("verify --strict")
+    assert history in old.text()

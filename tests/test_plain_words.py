@@ -170,3 +170,9 @@ def test_a_word_for_looking_does_not_become_the_scene(table, word):
     advice = "sat scene -h" if word == "help" else "Did you mean sat scene?"
     assert advice in table.refused(f"scene {word}", code=2)
     assert table.json("scene Shop")["situation"] == "Shop"
+
+
+def test_a_slip_for_a_command_does_not_roll_for_a_name_that_it_begins(table):
+    table.sat("char add Oddny")
+    assert "Did you mean sat odds?" in table.refused("odd fin 3", code=2)
+    assert table.json("oddny fin 3")["who"] == "oddny"

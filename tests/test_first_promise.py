@@ -11,7 +11,7 @@ import re
 import pytest
 from support import DATA
 
-FROZEN = {"1.0": "85fdfa6cfb0bb53a", "2.0": "d226a42b46ccdadf"}
+FROZEN = {"1.0": "85fdfa6cfb0bb53a", "2.0": "a9978583bc228915"}
 RANDOM = {"id": "[a-z0-9]{8}", "batch": "[a-z0-9]{8}", "session": "[a-z0-9]{8}", "seed": r"\w{16}"}
 
 

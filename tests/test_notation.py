@@ -10,6 +10,7 @@ from pathlib import Path
 
 import d20
 import pytest
+from brute_force import Given, NeedsDie
 
 from satcli.errors import SatError, UsageError
 from satcli.rules import plain_odds
@@ -268,21 +269,6 @@ def test_mutated_notation_is_refused_or_stored_faithfully():
         assert parse_stored(str(notation)) == notation
         assert total in (reach(notation) or [total])
     assert 400 < accepted < 3600
-
-
-class NeedsDie(Exception):
-    pass
-
-
-class Given(Faces):
-    def __init__(self, faces):
-        super().__init__("")
-        self.left = iter(faces)
-
-    def throw(self, sides, purpose):
-        for face in self.left:
-            return face
-        raise NeedsDie(sides)
 
 
 def brute_force(notation, most_faces):

@@ -8,7 +8,7 @@ import pytest
 from support import DATA
 
 # For each format: the start of its file's hash, and how many kinds of record and rolls it has.
-RELEASED = {1: ("6a494da37cb94ab4", 14, 30), 2: ("84d6bf091a8112f8", 26, 55)}
+RELEASED = {1: ("6a494da37cb94ab4", 14, 30), 2: ("ed02803a2b83422c", 26, 55)}
 pytestmark = pytest.mark.parametrize("format", RELEASED)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from .campaign import Campaign
 from .errors import SatError
@@ -27,9 +27,7 @@ if TYPE_CHECKING:
     from .views.sharing import Synced
 
 
-_WORTH_A_CORE = 2_000
-"""The records from which verifying is quicker on two cores."""
-
+T = TypeVar("T")
 Options = Mapping[str, object]
 Ask = Callable[[Roll, Question], Sequence[int]]
 personal_path, campaign_path = find.personal, find.new_place
@@ -239,17 +237,11 @@ class ShellCampaign(Campaign):
 
     def _verified(self, gm: bool) -> "Report":
         """A command has its process to itself, so it can have another replay a long history."""
-        from .audit.verify import Elsewhere, first_faults, verify
-        from .store import second_core
+        from .audit.verify import faults, verify_examined
 
-        (state, history), total = self._journal.read(), self._journal.stored_records
-        entries = _with_progress(history, total, self._journal.on_progress)
-        if total < _WORTH_A_CORE or not second_core.is_free():
-            return verify(state, entries, gm)
-        # This process reads every record too, so the other takes the larger part of the replaying.
-        count = total * 3 // 4
-        with second_core.meanwhile(lambda: first_faults(history, count)) as faults:
-            return verify(state, entries, gm, Elsewhere(count, faults))
+        state, examined = self._journal.examined(faults)
+        total, tell = self._journal.stored_records, self._journal.on_progress
+        return verify_examined(state, _with_progress(examined, total, tell), gm)
 
     @staticmethod
     def merge(name: str, files: Sequence[str], prefer: str, ancestor: bool) -> "Outcome | None":
@@ -266,8 +258,8 @@ class ShellCampaign(Campaign):
 
 
 def _with_progress(
-    entries: Iterable[Entry], total: int, tell: Callable[[int, int], None]
-) -> Iterator[Entry]:
+    entries: Iterable[T], total: int, tell: Callable[[int, int], None]
+) -> Iterator[T]:
     for done, entry in enumerate(entries):
         if not done % 500:
             tell(done, total)

@@ -1,8 +1,7 @@
 """Checking each record against its inputs, and the sheets against the history."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import SatError
@@ -46,22 +45,12 @@ class Report(NamedTuple):
         return bool(self.unexplained or self.secret_edits)
 
 
-class Elsewhere(NamedTuple):
-    """The `first_faults` of so many entries are being worked out apart."""
-
-    entries: int = 0
-    faults: Callable[[], Mapping[int, list[str]]] = dict
+def verify(state: State, history: Iterable[Entry], gm: bool = True) -> Report:
+    return verify_examined(state, ((entry, faults(entry)) for entry in history), gm)
 
 
-def first_faults(history: Iterable[Entry], count: int) -> dict[int, list[str]]:
-    """The `faults` of the first so many entries, by their places."""
-    return {n: found for n, entry in enumerate(islice(history, count)) if (found := faults(entry))}
-
-
-def verify(
-    state: State, history: Iterable[Entry], gm: bool = True, elsewhere: Elsewhere | None = None
-) -> Report:
-    elsewhere = elsewhere or Elsewhere()
+def verify_examined(state: State, history: Iterable[tuple[Entry, list[str]]], gm: bool) -> Report:
+    """Each entry comes with its own `faults`. This adds those that depend on the others."""
     balance = Balance()
     earlier: dict[str, list[Change]] = {}
     seeds, deals = _Seeds(), Deals()
@@ -70,9 +59,8 @@ def verify(
     misdealt: list[tuple[str, str]] = []
     awaited: set[str] = set()
     rolls = 0
-    for entry in history:
+    for entry, reasons in history:
         own = entry.own_changes
-        reasons = [] if len(ids) < elsewhere.entries else faults(entry)
         if entry.switches or len(own) < len(entry.changes):
             reasons += _switch_faults(entry, earlier)
             awaited.update(key for key in entry.switches if key not in earlier and key != entry.id)
@@ -89,8 +77,6 @@ def verify(
         earlier.setdefault(entry.id, own)
         balance.add(entry)
     explained = balance.values(state.rules.points_per_level)
-    for place, reasons in elsewhere.faults().items():
-        found[place] = reasons + found.get(place, [])
     for key, reason in misdealt:
         found.setdefault(ids.index(key), []).append(reason)
     failures = [Failure(ids[place], found[place]) for place in sorted(found)]

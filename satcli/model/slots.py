@@ -45,6 +45,14 @@ class Slot(Generic[T]):
     def of(self, who: str = "", name: str = "") -> "Place[T]":
         return _place(self, who, name)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """There is one of each slot, so one that comes from another process is not a copy."""
+        return _slot_at, (self.section, self.key)
+
+
+def _slot_at(section: str, key: str) -> Slot[Any]:
+    return SECTIONS[section][key] if section else UNKNOWN
+
 
 class Place(NamedTuple, Generic[T]):
     """One value: its slot, whose sheet it is on, and its name in a table of names, or its task."""

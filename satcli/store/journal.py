@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
+from itertools import chain
 from os import urandom
 from pathlib import Path
 from threading import RLock
+from typing import TypeVar
 from warnings import warn
 
 from ..errors import SatError
@@ -26,6 +28,7 @@ from .snapshot import Snapshot, load
 from .toml.document import NEXT_RECORD
 from .toml.literals import literal
 
+T = TypeVar("T")
 Warn = Callable[[str], None]
 Action = Callable[[State, History], Entry]
 
@@ -133,6 +136,16 @@ class Journal:
         with self._threads:
             draft = self._draft or Draft(self._load(), "")
             return replace(draft.state, may_abbreviate=self.may_abbreviate), draft
+
+    def examined(self, examine: Callable[[Entry], T]) -> tuple[State, Iterator[tuple[Entry, T]]]:
+        """Like `read`, with what a slow function makes of each entry. This may fork."""
+        from .second_core import examined
+
+        draft = self._draft or Draft(self._load(), "")
+        unsaved = ((entry, examine(entry)) for entry in draft.entries)
+        return draft.state, chain(
+            examined(draft.snapshot.document, self._warn_once, examine), unsaved
+        )
 
     def read_other(self, path: Path) -> tuple[State, History]:
         """Another campaign, which is only read. Its names are spelled out in full."""

@@ -127,7 +127,7 @@ class BaseEntry(Struct, frozen=True):
     @property
     def own_changes(self) -> list[Change]:
         """The changes without those that take back or restore another record."""
-        return [change for change in self.changes if not change.of]
+        return [change for change in self.changes if not change.of] if self.changes else []
 
     @property
     def switches(self) -> dict[str, bool]:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from datetime import timezone
+from datetime import datetime, timezone
 from functools import cache, lru_cache
+from operator import call
+from sys import intern
 from typing import Any
 
 from ...model.entries import KINDS, Entry, UnknownEntry
@@ -37,7 +39,7 @@ class StoredHistory:
         self._warn = warn
 
     def __iter__(self) -> Iterator[Entry]:
-        for chunk in self._chunks():
+        for chunk in self.chunks():
             yield from self.read([chunk])
 
     def __reversed__(self) -> Iterator[Entry]:
@@ -54,7 +56,7 @@ class StoredHistory:
             return
         data, wanted = self._document.data, word.lower().encode()
         others = [other.encode() for other in and_one_of] or [wanted]
-        for chunk in self._chunks(8 * _CHUNK):
+        for chunk in self.chunks(8 * _CHUNK):
             lowered = data[chunk.start : chunk.end].lower()
             found = []
             at = 0
@@ -72,7 +74,7 @@ class StoredHistory:
         data, wanted = self._document.data, {word.lower().encode() for word in words}
         # Any number of ids are found in one pass, as texts in quotes.
         ids = {word for word in wanted if len(word) == 8} if len(wanted) > _FEW_WORDS else set()
-        for chunk in self._chunks(8 * _CHUNK):
+        for chunk in self.chunks(8 * _CHUNK):
             lowered = data[chunk.start : chunk.end].lower()
             quoted = re.finditer(rb"""["'](\w{8})\b""", lowered) if ids else ()
             places = [found.start() for found in quoted if found[1] in ids]
@@ -151,7 +153,7 @@ class StoredHistory:
         above = self._document.data.count(b"\n", 0, single.start) if found else 0
         return [Problem(above + line, message) for line, message in found]
 
-    def _chunks(self, size: int = _CHUNK) -> Iterator[Piece]:
+    def chunks(self, size: int = _CHUNK) -> Iterator[Piece]:
         for piece in self._document.pieces:
             start = piece.start
             while start < piece.end:
@@ -213,17 +215,24 @@ def _usual_entry(table: dict[str, Any]) -> Entry | None:
     """Most records have nothing wrong or odd, and are read in one step."""
     try:
         cls = KINDS[table["kind"]]
-        readers = _readers(cls)
-        stored = {key: readers[key](value) for key, value in table.items()}
+        keys, readers = _layout(cls, *table)
+        stored = dict(zip(keys, map(call, readers, table.values()), strict=True))
         return cls(**_with_plain_zone(stored)) if stored["id"] else None
     except (KeyError, TypeError, Mismatch):
         return None
 
 
 def _with_plain_zone(stored: dict[str, Any]) -> dict[str, Any]:
-    if (offset := stored["at"].utcoffset()) is not None:
-        stored["at"] = stored["at"].replace(tzinfo=_zone(offset))
+    at = stored["at"]
+    if (offset := at.utcoffset()) is not None:
+        stored["at"] = datetime.combine(at, at.time(), _zone(offset))  # Quicker than replace.
     return stored
+
+
+@lru_cache(1024)
+def _layout(cls: type, *keys: str) -> tuple[list[str], list[Callable[[Any], Any]]]:
+    """What reads each of these keys. A class finds its fields much sooner by interned names."""
+    return list(map(intern, keys)), [_readers(cls)[key] for key in keys]
 
 
 @cache

@@ -1,8 +1,9 @@
 """Turning declared options and arguments into typer's parameters, and naming them in errors."""
 
-from typing import Annotated, Any, NamedTuple, TypedDict
+from typing import Annotated, Any, TypedDict
 
 import typer
+from msgspec import Struct
 
 from ..errors import UsageError
 from ..model.options import (
@@ -17,7 +18,7 @@ from ..model.options import (
 from ..model.phrases import quoted
 
 
-class Argument(NamedTuple):
+class Argument(Struct, frozen=True):
     name: str
     help: str
     offers: Offer | None = None
@@ -88,6 +89,10 @@ def for_typer(name: str, hint: Any) -> object:
         return Annotated[hint.__origin__, typer.Argument(metavar=about.name, **shared)]
     flags = _flags(name, about)
     return Annotated[hint.__origin__, typer.Option(*flags, metavar=about.takes or None, **shared)]
+
+
+def spellings(name: str, option: Option) -> list[str]:
+    return [one for flag in _flags(name, option) for one in flag.split("/")]
 
 
 def _flags(name: str, option: Option) -> list[str]:

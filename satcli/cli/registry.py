@@ -2,18 +2,19 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar, is_typeddict
+from typing import Any, TypeVar, is_typeddict
 
 import typer
+from msgspec import Struct
 from typer.core import TyperCommand, TyperGroup
 
 from ..errors import SatError, UsageError
 from ..model.options import declared
 from .call import LITERAL, Call, given
-from .parameters import Everywhere, for_typer, in_bundle
+from .parameters import Everywhere, for_typer, in_bundle, spellings
 
 MODULES = {
     "rolling": "roll amend replay",
@@ -50,7 +51,7 @@ _HOMES = {name: module for module, names in MODULES.items() for name in names.sp
 F = TypeVar("F", bound=Callable[..., int | None])
 
 
-class Spec(NamedTuple):
+class Spec(Struct, frozen=True):
     function: Callable[..., int | None]
     help: str
     examples: tuple[str, ...]
@@ -85,11 +86,34 @@ def below(path: str) -> list[str]:
 
 
 @cache
-def build(path: str = "") -> Any:
-    """The click command for `sat PATH`. Typer does not export that type."""
+def _spec(path: str) -> Spec:
     if path:
         import_module(f"satcli.cli.commands.{(_HOMES | _UNLISTED)[path.split()[0]]}")
-    spec = SPECS[path]
+    return SPECS[path]
+
+
+@cache
+def _bundled(path: str) -> dict[str, str]:
+    """The options that a command takes by the bundle, under each of their spellings."""
+    own = inspect.signature(_spec(path).function).parameters.values()
+    spread = declared(*(p.annotation for p in own if is_typeddict(p.annotation)), Everywhere)
+    return {flag: name for name, option in spread.items() for flag in spellings(name, option)}
+
+
+def _build_for(path: str, args: Sequence[str]) -> Any:
+    """Making and parsing all of a roll's options takes longer than the roll itself.
+
+    So a line gets only those that it names, unless it has any other, such as -h or a typo.
+    """
+    known = _bundled(path)
+    flags = {word.partition("=")[0] for word in args if word.startswith("-")}
+    return build(path, frozenset(known[f] for f in flags)) if flags <= known.keys() else build(path)
+
+
+@cache
+def build(path: str = "", only: frozenset[str] | None = None) -> Any:
+    """The click command for `sat PATH`, perhaps with `only` some of its bundled options."""
+    spec = _spec(path)
     app = typer.Typer(add_completion=not path, rich_markup_mode=None)
     examples = "".join(f"\n  {example}" for example in spec.examples)
     # \b keeps click from filling a paragraph.
@@ -102,7 +126,7 @@ def build(path: str = "") -> Any:
     if below(path):
         app.callback(cls=_Group, invoke_without_command=True, **settings)(_callback(spec))
     else:
-        app.command(cls=_Command, **settings)(_callback(spec))
+        app.command(cls=_Command, **settings)(_callback(spec, only))
     built = typer.main.get_command(app)
     built.name = path or "sat"
     return built
@@ -124,10 +148,14 @@ class _Group(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         """A command's name always wins. Any other word goes to the group's `*`, if it has one."""
         path, word = self._path, args[0]
+        if not (path or ctx.resilient_parsing) and _ALIASES.get(word, word) == "roll":
+            return word, _build_for("roll", args), args[1:]
         if self.get_command(ctx, word) or (word.startswith("-") and not _TEXT.match(word)):
             return super().resolve_command(ctx, args)
         if not path or f"{path} *" in SPECS:
-            return _IMPLIED.get(path, "show"), build(f"{path} *".strip()), args
+            star = f"{path} *".strip()
+            built = build(star) if ctx.resilient_parsing else _build_for(star, args)
+            return _IMPLIED.get(path, "show"), built, args
         if ctx.resilient_parsing:
             return None, None, []
         from .guesses import no_command
@@ -152,16 +180,6 @@ class _Group(TyperGroup):
 
 
 class _Command(TyperCommand):
-    _parser: Any = None
-
-    def make_parser(self, ctx: Any) -> Any:
-        """Making one takes longer than a roll, so a script's lines share it."""
-        if ctx.resilient_parsing or not ctx.help_option_names:
-            return super().make_parser(ctx)
-        self._parser = self._parser or super().make_parser(ctx)
-        self._parser.ctx = ctx
-        return self._parser
-
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
         args = [LITERAL + word if _TEXT.match(word) else word for word in args]
@@ -208,7 +226,7 @@ class _Command(TyperCommand):
             super().format_options(ctx, formatter)
 
 
-def _callback(spec: Spec) -> Callable[..., int]:
+def _callback(spec: Spec, only: Container[str] | None = None) -> Callable[..., int]:
     own = list(inspect.signature(spec.function).parameters.values())[1:]
     bundles = {p.name: declared(p.annotation) for p in own if is_typeddict(p.annotation)}
     spread = declared(*(p.annotation for p in own if p.name in bundles), Everywhere)
@@ -226,7 +244,8 @@ def _callback(spec: Spec) -> Callable[..., int]:
 
     by_name = inspect.Parameter.KEYWORD_ONLY
     singles = [(p.name, p.default, p.annotation) for p in own if p.name not in bundles]
-    singles += [(name, None, in_bundle(option)) for name, option in spread.items()]
+    named = (name for name in spread if only is None or name in only)
+    singles += [(name, None, in_bundle(spread[name])) for name in named]
     parameters = [inspect.Parameter("ctx", by_name, annotation=typer.Context)] + [
         inspect.Parameter(name, by_name, default=default, annotation=for_typer(name, hint))
         for name, default, hint in singles

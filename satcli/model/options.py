@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import Annotated, Any, Literal, NamedTuple, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
+
+from msgspec import Struct
 
 from ..errors import UsageError
 from .names import typo_of
@@ -21,7 +23,7 @@ Ranks = Mapping[str, int]
 Rows = Several | Mapping[Any, str]
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True):
     help: str
     takes: str = ""  # What the help calls its value. Without one, it is on or off.
     flags: str = ""  # Its spellings in a shell, if not just its name.

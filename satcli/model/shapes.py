@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from ..errors import UsageError
 from ..rules.limits import NOTE_CHARACTERS
@@ -34,7 +36,7 @@ class Shape(Generic[T]):
 
     def checked(self, what: str, value: object) -> T:
         """Read a value that came with a request."""
-        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        if isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):
             raise UsageError(f"{what} has bytes that are not text. Set the terminal to UTF-8.")
         try:
             return self.read(value)
@@ -45,7 +47,7 @@ class Shape(Generic[T]):
         return f"{what} is {shown(value)}; it must be {self.wants}."
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True):
     """A key of the file. The reader, the writer, the schema and the manual follow from these."""
 
     shape: Shape[Any]

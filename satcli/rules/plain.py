@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..errors import UsageError
 from .dice_terms import OPERATIONS, Dice, Notation, Part
 from .limits import NOTATION_DICE
@@ -19,7 +21,7 @@ class Die:
         self.kept = True
 
 
-class Thrown(NamedTuple):
+class Thrown(Struct, frozen=True):
     """One term's dice, with those that explosions brought on the right."""
 
     term: Dice

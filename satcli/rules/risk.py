@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ..errors import UsageError
 from .house import PUBLISHED, HouseRules
 from .limits import check_pool
@@ -36,7 +38,7 @@ class RiskRoll(NamedTuple):
         return self.level >= 2
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """The pool after a step, the places in it that are new, and the faces they replaced."""
 
     name: str
@@ -45,7 +47,7 @@ class Step(NamedTuple):
     replaced: tuple[int, ...] = ()
 
 
-class Question(NamedTuple):
+class Question(Struct, frozen=True):
     """A choice of dice to re-roll, by their places from 0. A skill takes one die at most."""
 
     step: str

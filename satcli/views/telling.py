@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from ..model import State, fold
 from ..model.entries import AdvanceEntry, Entry, PoolRoll
 from ..model.slots import SKILLS
@@ -13,7 +15,7 @@ from ..rules.tasks import Task
 Look = Literal["success", "lost-cause", "plain", "number"]
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     key: Literal["won", "lost", "tied", "twist", "void"]
     said: str  # As a headline.
     deed: str  # As what the character does.

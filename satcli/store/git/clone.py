@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ...errors import SatError
 from .. import disk
 
@@ -15,7 +17,7 @@ AUTO = "satcli.auto"
 _NOTE = "settings.json"
 
 
-class Settings(NamedTuple):
+class Settings(Struct, frozen=True):
     """`folder` is private to the clone and shared by its work trees. A clone that is set up has
     it already, and outside a repository it is None.
     """

@@ -5,7 +5,9 @@ from bisect import insort
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from operator import getitem
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from .literals import array_of_tables, block, dotted_key, literal, section_text, spread
 from .problems import parse
@@ -14,7 +16,7 @@ from .statements import Keys, Statement, landmarks, statements
 _BLANK_LAST_LINE = re.compile(r"(?<=\n)\r?\n\Z")
 
 
-class Verbatim(NamedTuple):
+class Verbatim(Struct, frozen=True):
     """A value as TOML text."""
 
     text: str
@@ -36,7 +38,7 @@ class _Section:
         return path in _outline(self.text).tables
 
 
-class _Outline(NamedTuple):
+class _Outline(Struct, frozen=True):
     pairs: dict[Keys, Statement]
     tables: set[Keys]  # The path of each pair, and every start of it.
     body: slice  # From the end of the header to the end of the last pair.

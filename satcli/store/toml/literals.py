@@ -7,14 +7,16 @@ from datetime import date, time
 
 _BARE = re.compile(r"[A-Za-z0-9_-]+")
 # Legal in TOML or not, these would act on a terminal or editor that shows the file.
-_UNSEEN = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
+_UNSEEN = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]"
 _WIDTH = 100
 
 
 def literal(value: object) -> str:
     if isinstance(value, str):
         quoted = json.dumps(value, ensure_ascii=False)
-        return _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+        if quoted.isprintable():
+            return quoted
+        return re.sub(_UNSEEN, lambda found: f"\\u{ord(found[0]):04x}", quoted)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list):

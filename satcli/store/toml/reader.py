@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from ...model.names import fold, typo_of
 from ...model.shapes import Fields, Mismatch, Shape, known_key, shown
@@ -14,7 +16,7 @@ T = TypeVar("T")
 _EVERYDAY_WORDS = {"gear", "lore", "away", "about", "npc", "secret", "favours", "favors", "tasks"}
 
 
-class Node(NamedTuple):
+class Node(Struct, frozen=True):
     """What stands at a canonical path, under each spelling that the file has for it."""
 
     path: Path

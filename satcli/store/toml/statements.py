@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import rtoml
+from msgspec import Struct
 
 from ...rules.limits import NESTING
 
@@ -36,7 +37,7 @@ _LONG = 20_000
 """Characters in a text that is worth the time to compile those."""
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True):
     """Whole lines of text, from `start` to `end`."""
 
     kind: Literal["table", "array", "pair", "blank", "broken"]  # A comment counts as blank.

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ...errors import UsageError
 from ...model.prepared import Prepared
@@ -20,7 +22,7 @@ Locate = Callable[[list[tuple[Keys, str]]], list[str]]
 _TEXTS = ListOf(TEXT)
 
 
-class _Parts(NamedTuple):
+class _Parts(Struct, frozen=True):
     dice: str
     rows: Sequence[Any]  # With their ranges, or as a plain list of texts.
     worded: Sequence[Row] = ()  # Those with keys such as `under 3`.

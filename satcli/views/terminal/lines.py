@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import Struct
+
 UNLIMITED = 10**6
 QUIET, BAR = "dim", "blue"
 
@@ -23,7 +25,7 @@ class Line(NamedTuple):
     widest: int = 0  # It wraps at this width, even in a pipe.
 
 
-class Bar(NamedTuple):
+class Bar(Struct, frozen=True):
     share: float
     length: int
     style: str = BAR
@@ -32,7 +34,7 @@ class Bar(NamedTuple):
 Cell = str | Span | Bar
 
 
-class Grid(NamedTuple):
+class Grid(Struct, frozen=True):
     rows: Sequence[Sequence[Cell]]
     sides: str  # For each column, `l` or `r`: where its text is set.
     headed: bool = True

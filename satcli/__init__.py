@@ -6,7 +6,8 @@ __version__ = "2.0.0"
 __all__ = ["Campaign", "Odds", "Record", "SatError", "Sheet", "Skill", "open_campaign"]
 
 if TYPE_CHECKING:
-    from .campaign import Campaign, Odds, Record, SatError, Sheet, Skill, open_campaign
+    from .campaign import Campaign, Record, SatError, Sheet, Skill, open_campaign
+    from .rules.odds import Odds
 else:
 
     def __getattr__(name: str) -> object:
@@ -14,5 +15,6 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'satcli' has no attribute {name!r}")
         from . import campaign
+        from .rules import odds
 
-        return getattr(campaign, name)
+        return getattr(odds if name == "Odds" else campaign, name)

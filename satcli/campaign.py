@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
@@ -15,24 +14,9 @@ from .model.request import as_list
 from .model.secrets import seen_by
 from .model.shapes import TEXT, OneOf
 from .model.slots import BOWL, COMMITMENT
-from .play import (
-    bowl,
-    favours,
-    gear,
-    lore,
-    notes,
-    npcs,
-    rolling,
-    scenes,
-    sessions,
-    setbacks,
-    sheets,
-    skills,
-    tasks,
-)
+from .play import bowl, favours, gear, notes, npcs, rolling, scenes, setbacks, sheets, skills, tasks
 from .rules.house import HouseRules
 from .rules.notation import is_format_1, parse, parse_stored
-from .rules.odds import Odds
 from .rules.progression import Skill
 from .rules.tables import Table, from_rows, with_key
 from .rules.tasks import Task
@@ -41,15 +25,20 @@ from .store.journal import Action, Journal, new_campaign, new_id, new_seed
 from .store.toml.problems import decoded
 from .store.toml.tables import as_toml
 
-__all__ = ["Campaign", "Odds", "Record", "SatError", "Sheet", "Skill", "open_campaign"]
+__all__ = ["Campaign", "Record", "SatError", "Sheet", "Skill", "open_campaign"]
 
 if TYPE_CHECKING:  # A roll needs nothing from `audit`, so that is loaded where it is used.
+    from fractions import Fraction
+
     from .audit.recap import Recap
     from .audit.show import Found
     from .audit.stats import Stats
     from .audit.verify import Report
     from .play.group import Games
+    from .play.lore import Topic
     from .play.odds import GroupOdds
+    from .play.sessions import Session
+    from .rules.odds import Odds
     from .sharing import SetUp
     from .store.importing import Import
     from .views.sharing import Synced
@@ -204,7 +193,7 @@ class Campaign:
         request = RollRequest((), o.given(options, o.AmendOptions), amending=True)
         return self._record(lambda state, history: amend(state, history, id, request, self._me()))
 
-    def odds(self, *words: str, gm: bool = False, **options: Unpack[o.RollOptions]) -> Odds:
+    def odds(self, *words: str, gm: bool = False, **options: Unpack[o.RollOptions]) -> "Odds":
         """The exact odds of a roll, or of its whole task, for the automatic choices."""
         from .play.odds import task_odds
 
@@ -223,7 +212,7 @@ class Campaign:
         games[0].check_aimed()
         return group_odds(games)
 
-    def dice_odds(self, notation: str) -> dict[int, Fraction]:
+    def dice_odds(self, notation: str) -> dict[int, "Fraction"]:
         """The chance of each total of plain dice, lowest first."""
         from .rules.plain_odds import total_odds
 
@@ -371,6 +360,8 @@ class Campaign:
         from .dealer import new_commitment
 
         commitment = new_commitment(self._journal) if dealer else ""
+        from .play import sessions
+
         return self._record(lambda state, _: sessions.start(state, new_id(), title, commitment))
 
     def end_session(self) -> Record:
@@ -378,6 +369,8 @@ class Campaign:
         from .dealer import answer_calls, key_for
 
         answer_calls(self._journal)
+        from .play import sessions
+
         return self._record(lambda state, _: sessions.end(state, key_for(self._journal, state)))
 
     def calls(self, *, gm: bool = False) -> list[Record]:
@@ -386,8 +379,10 @@ class Campaign:
 
         return [Record(call) for call in waiting(*self._journal.read(), gm) if not call.fate]
 
-    def sessions(self, *, gm: bool = False) -> list[sessions.Session]:
+    def sessions(self, *, gm: bool = False) -> list["Session"]:
         state, history = self._journal.read()
+        from .play import sessions
+
         return list(sessions.by_id(state, history, ends=True, gm=gm).values())
 
     def note(self, text: str, *, who: str | None = None, secret: bool = False) -> Record:
@@ -413,15 +408,23 @@ class Campaign:
     def add_lore(
         self, name: str, text: str = "", *, kind: str = "", secret: bool = False
     ) -> Record:
+        from .play import lore
+
         return self._record(lambda state, _: lore.add(state, name, text, kind, secret))
 
     def set_lore(self, name: str, text: str | None = None, *, kind: str | None = None) -> Record:
+        from .play import lore
+
         return self._record(lambda state, _: lore.rewrite(state, name, text, kind))
 
     def remove_lore(self, name: str) -> Record:
+        from .play import lore
+
         return self._record(lambda state, _: lore.remove(state, name))
 
-    def lore(self, *, kind: str | None = None, gm: bool = False) -> list[lore.Topic]:
+    def lore(self, *, kind: str | None = None, gm: bool = False) -> list["Topic"]:
+        from .play import lore
+
         return lore.topics(self._seen(gm), kind)
 
     def hide(self, name: str) -> Record:

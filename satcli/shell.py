@@ -10,7 +10,7 @@ from .errors import SatError
 from .model import Entry, Record, Roll, RollRequest, State, fold
 from .model.history import Lookback, bearing_on
 from .model.secrets import seen_by
-from .play import dice, rolling, sessions
+from .play import dice, rolling
 from .rules.risk import Question
 from .store import disk, find
 from .store.journal import Journal, new_campaign, new_seed
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .audit.stats import Tally
     from .audit.verify import Report
     from .play.odds import Chance
+    from .play.sessions import Session
     from .store.git.merge import Outcome
     from .views.sharing import Synced
 
@@ -182,8 +183,10 @@ class ShellCampaign(Campaign):
         state, history = self._journal.read()
         return list(map(Lookback(state, history.without_undone()).get, entry.switches))
 
-    def sessions_of(self, entries: Sequence[Entry], gm: bool) -> dict[str, sessions.Session]:
+    def sessions_of(self, entries: Sequence[Entry], gm: bool) -> dict[str, "Session"]:
         state, history = self._journal.read()
+        from .play import sessions
+
         return sessions.by_id(state, history, gm=gm) if any(e.session for e in entries) else {}
 
     def rolls_by_session(self, gm: bool) -> Mapping[str, int]:

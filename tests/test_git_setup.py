@@ -82,7 +82,8 @@ def test_a_clone_of_the_first_release_is_set_up_and_git_is_asked_once(table):
     table.git(["config", "merge.satcli.driver", RELEASED_LINE])
     code = (
         "import sys, pathlib; from satcli.store.git.clone import settings; "
-        "print(*settings(pathlib.Path(sys.argv[1]))[:3], 'subprocess' in sys.modules)"
+        "found = settings(pathlib.Path(sys.argv[1])); "
+        "print(found.set_up, found.auto, found.author, 'subprocess' in sys.modules)"
     )
     said = [subprocess.check_output([sys.executable, "-c", code, table.path]) for _ in range(2)]
     assert said == [b"True False GM True\n", b"True False GM False\n"]

@@ -122,14 +122,14 @@ def test_an_amendment_with_other_dice_than_its_roll_fails(table):
 
 
 def test_a_long_history_fails_alike_on_one_core_and_on_two(table):
-    table.sat("run -", stdin="roll 2d6\n" * 2100)
+    table.sat("run -", stdin="roll 2d6\n" * 3000)
     blocks = table.text().split("[[history]]")
-    for place in (3, 1000, 2090):
+    for place in (3, 100, 200, 1000, 2090):
         blocks[place] = blocks[place].replace("total = ", "total = 1")
     table.path.write_text("[[history]]".join(blocks), "utf-8")
     alone = satcli.open_campaign(table.path).verify().failures
     told = json.loads(table.process("--json verify").out)["failures"]
-    assert len(alone) == 3 and told == [failure._asdict() for failure in alone]
+    assert len(alone) == 5 and told == [failure._asdict() for failure in alone]
     table.path.write_text(
         "[[history]]".join(blocks).replace('notation = "2d6"', "notation = []", 1), "utf-8"
     )

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
-from typing import Any, Generic, TypeVar
-
-from msgspec import Struct
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..errors import UsageError
 from ..rules.limits import NOTE_CHARACTERS
@@ -47,7 +45,7 @@ class Shape(Generic[T]):
         return f"{what} is {shown(value)}; it must be {self.wants}."
 
 
-class Field(Struct, frozen=True):
+class Field(NamedTuple):
     """A key of the file. The reader, the writer, the schema and the manual follow from these."""
 
     shape: Shape[Any]

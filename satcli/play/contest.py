@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import SatError, UsageError, option
 from ..model import RollRequest, State, counted, names, reward_dice
@@ -10,10 +10,12 @@ from ..model.changes import Change, adding
 from ..model.entries import GameRoll, Helper, replace
 from ..model.slots import BOWL, REWARD_DICE, Values
 from ..rules.obstacle import ObstacleRoll
-from ..rules.odds import Odds
 from ..rules.risk import RiskRoll
 from .bowl import check_other_player, how_to_get_a_die
 from .game import Game, given_or
+
+if TYPE_CHECKING:
+    from ..rules.odds import Odds
 
 C = TypeVar("C", bound=GameRoll)
 
@@ -41,10 +43,10 @@ class ContestGame(Game[C]):
         return [self.terms.pool]
 
     @abstractmethod
-    def odds(self) -> Odds: ...
+    def odds(self) -> "Odds": ...
 
     @abstractmethod
-    def odds_with_one_more(self) -> dict[str, Odds]:
+    def odds_with_one_more(self) -> dict[str, "Odds"]:
         """The odds with one more of each thing that a player might bargain for."""
 
     @abstractmethod

@@ -2,20 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import SatError, UsageError, option
 from ..model import Change, RollRequest, State, Values, quoted
 from ..model.entries import Effort, OpenEntry, TaskEntry, replace
 from ..model.history import blocked
 from ..model.options import ContestOptions, NewRollOptions, OpenOptions, declared
-from ..rules.odds import Odds
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
 from ..rules.tasks import Task
 from . import tasks
 from .contest import Shortfall
 from .pool import PoolGame
+
+if TYPE_CHECKING:
+    from ..rules.odds import Odds
 
 E = TypeVar("E", bound=Effort)
 
@@ -103,7 +105,9 @@ class OpenGame(EffortGame[OpenEntry]):
                 f"sat roll {first} pwr {option('task', task.name)}"
             )
 
-    def judged(self, odds: Odds) -> Odds:
+    def judged(self, odds: "Odds") -> "Odds":
+        from ..rules.odds import Odds
+
         return Odds(odds.win, odds.successes)
 
     def play(self, faces: Faces, ask: Chooser | None) -> None:

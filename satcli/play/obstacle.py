@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ..errors import SatError, UsageError, example, option
 from ..model import RollRequest, State, counted, quoted, slots
@@ -13,12 +13,14 @@ from ..model.slots import OWES_ROLL, PASSING, AnyPlace, Values
 from ..rules import obstacle as rule
 from ..rules.limits import POOL_DICE
 from ..rules.obstacle import Situation
-from ..rules.odds import Odds, obstacle_odds
 from ..rules.risk import Chooser
 from ..rules.stream import Faces
 from . import scenes, sheets, tables
 from .contest import ContestGame
 from .game import given_or
+
+if TYPE_CHECKING:
+    from ..rules.odds import Odds
 
 
 class ObstacleGame(ContestGame[ObstacleEntry]):
@@ -50,15 +52,19 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
         risk = example(f"{roll}{' fin' if self.roll.who else ''} -r 3", "risk=3")
         raise UsageError(f"How hard is it? For an obstacle roll: {hard}. For a Risk roll: {risk}")
 
-    def odds(self) -> Odds:
+    def odds(self) -> "Odds":
+        from ..rules.odds import obstacle_odds
+
         return obstacle_odds(self.terms)
 
-    def odds_with_one_more(self) -> dict[str, Odds]:
+    def odds_with_one_more(self) -> dict[str, "Odds"]:
         terms = self.terms
         more = {
             "rank": terms._replace(rank=terms.rank + 1),
             "reward_die": terms._replace(reward_dice=terms.reward_dice + 1),
         }
+        from ..rules.odds import obstacle_odds
+
         return {name: obstacle_odds(roll) for name, roll in more.items() if roll.pool <= POOL_DICE}
 
     def prepare(self, state: State, request: RollRequest) -> None:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import SatError, UsageError, option
 from ..model import RollRequest, State, counted, fold
@@ -13,11 +13,13 @@ from ..model.history import blocked
 from ..model.slots import EXCESS, FAVOURS, GEAR, RATINGS, SKILLS, UNSPENT, AnyPlace, Values
 from ..rules import risk as rule
 from ..rules.limits import POOL_DICE
-from ..rules.odds import Odds, odds_from, risk_odds
 from ..rules.stream import Faces
 from . import favours, gear, sheets, skills
 from .contest import ContestGame, Shortfall
 from .game import given_or
+
+if TYPE_CHECKING:
+    from ..rules.odds import Odds
 
 P = TypeVar("P", bound=PoolRoll)
 _NO_CHOICES = Choices()
@@ -39,21 +41,27 @@ class PoolGame(ContestGame[P]):
         return 1
 
     @abstractmethod
-    def judged(self, odds: Odds) -> Odds:
+    def judged(self, odds: "Odds") -> "Odds":
         """What the odds of the roller's own dice come to."""
 
-    def odds(self) -> Odds:
+    def odds(self) -> "Odds":
+        from ..rules.odds import risk_odds
+
         return self.judged(risk_odds(self.terms))
 
-    def odds_from(self, question: rule.Question) -> Odds:
+    def odds_from(self, question: rule.Question) -> "Odds":
+        from ..rules.odds import odds_from
+
         return self.judged(odds_from(self.terms, question))
 
-    def odds_with_one_more(self) -> dict[str, Odds]:
+    def odds_with_one_more(self) -> dict[str, "Odds"]:
         terms = self.terms
         extra = terms._replace(advantages=terms.advantages + 1)
         higher = terms._replace(level=terms.level + 1)
         more = {"advantage": extra, "level": higher, "reward_die": extra}
         possible = (name for name in more if more[name].pool <= POOL_DICE)
+        from ..rules.odds import risk_odds
+
         return {name: self.judged(risk_odds(more[name])) for name in possible}
 
     def prepare(self, state: State, request: RollRequest) -> None:

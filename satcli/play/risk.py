@@ -1,8 +1,7 @@
 """The Risk roll: enough successes win, and the margin becomes excess or points."""
 
 from collections.abc import Collection
-from fractions import Fraction
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ..errors import UsageError, option
 from ..model import RollRequest, State
@@ -10,9 +9,11 @@ from ..model.entries import RiskEntry, replace
 from ..model.options import ContestOptions, NewRollOptions, RiskOptions, declared
 from ..model.slots import EXCESS, AnyPlace
 from ..rules import risk as rule
-from ..rules.odds import Odds
 from ..rules.stream import Faces
 from .pool import PoolGame
+
+if TYPE_CHECKING:
+    from ..rules.odds import Odds
 
 
 class RiskGame(PoolGame[RiskEntry]):
@@ -33,8 +34,10 @@ class RiskGame(PoolGame[RiskEntry]):
         others = "" if self.roll.who else f" Or roll an obstacle ({hard}), or plain dice (2d6)."
         raise UsageError(f"What is the Risk? Add {risk} with a number from 1 to 5.{others}")
 
-    def judged(self, odds: Odds) -> Odds:
-        return odds._replace(points=Fraction(0)) if self.roll.npc else odds
+    def judged(self, odds: "Odds") -> "Odds":
+        from ..rules.odds import without_points
+
+        return without_points(odds) if self.roll.npc else odds
 
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)

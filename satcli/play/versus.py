@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from copy import copy
-from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ..errors import SatError, UsageError, example, option
 from ..model import Change, RollRequest, State, Values, listing, names
@@ -12,10 +12,12 @@ from ..model.entries import Opponent, VersusEntry, replace
 from ..model.options import ContestOptions, NewRollOptions, VersusOptions, declared
 from ..model.slots import EXCESS, NPC, RATINGS, SKILLS, UNSPENT, AnyPlace
 from ..rules import risk as rule
-from ..rules.odds import Odds, compared, risk_odds
 from ..rules.stream import Faces
 from . import setbacks, sheets, skills
 from .effort import EffortGame
+
+if TYPE_CHECKING:
+    from ..rules.odds import Odds
 
 
 class VersusGame(EffortGame[VersusEntry]):
@@ -36,9 +38,11 @@ class VersusGame(EffortGame[VersusEntry]):
     def final_sizes(self) -> Sequence[int]:
         return [self.terms.pool, self.terms.pool + rule.THROW]
 
-    def judged(self, odds: Odds) -> Odds:
+    def judged(self, odds: "Odds") -> "Odds":
+        from ..rules.odds import compared, risk_odds, without_points
+
         odds = compared(odds, risk_odds(self.other_terms))
-        return odds._replace(points=Fraction(0)) if self.roll.npc or self.roll.task else odds
+        return without_points(odds) if self.roll.npc or self.roll.task else odds
 
     def prepare(self, state: State, request: RollRequest) -> None:
         super().prepare(state, request)

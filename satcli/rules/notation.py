@@ -6,8 +6,7 @@ Every roll imports this module, so the parser is loaded only once there are dice
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from ..errors import UsageError
 from .dice_terms import DASHES, Dice, Notation
@@ -26,7 +25,7 @@ __all__ = [
 ]
 
 
-class Typed(Struct, frozen=True):
+class Typed(NamedTuple):
     """All that a person's text asks for, and what they should be told about its reading."""
 
     notation: Notation

@@ -52,6 +52,10 @@ def risk_odds(roll: RiskRoll) -> Odds:
     return _judge(roll, _skill(roll, weights, roll.level))
 
 
+def without_points(odds: Odds) -> Odds:
+    return odds._replace(points=Fraction(0))
+
+
 def compared(own: Odds, other: Odds) -> Odds:
     """The odds of one roll against another. `points` is the margin to expect to lose by."""
     margins: dict[int, Fraction] = defaultdict(Fraction)

@@ -4,22 +4,23 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from datetime import date, time
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..model import Sheet, State
 from ..model.changes import CHANGE
 from ..model.slots import BOWL, COMMITMENT, SESSION, SESSION_TITLE, SHEETS
-from ..play.sessions import Session
 from ..rules.tables import Table
 from ..rules.tasks import Task
 from .owed import owed
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from ..audit.luck import Luck
     from ..audit.show import Found
     from ..audit.stats import Stats, Tally
     from ..audit.verify import Report
+    from ..play.sessions import Session
 
 Object = Mapping[str, object]
 
@@ -102,11 +103,13 @@ def status(state: State, calls: Sequence[Object]) -> Object:
     }
 
 
-def session(of: Session, rolls: int, now: str) -> Object:
+def session(of: "Session", rolls: int, now: str) -> Object:
     return {**of._asdict(), "open": of.id == now, "rolls": rolls}
 
 
-def dice_chances(notation: str, totals: Mapping[int, Fraction], mean: Fraction, cut: int) -> Object:
+def dice_chances(
+    notation: str, totals: Mapping[int, "Fraction"], mean: "Fraction", cut: int
+) -> Object:
     return {"kind": "dice", "notation": notation, "totals": totals, "mean": mean, "explosions": cut}
 
 
@@ -152,8 +155,7 @@ def _luck(luck: "Luck") -> Object:
 def _plain(value: object) -> str:
     if isinstance(value, date | time):
         return value.isoformat()
-    assert isinstance(value, Fraction)
-    return str(value)
+    return str(value)  # A fraction.
 
 
 def _finite(value: object) -> object:

@@ -119,7 +119,8 @@ class _OddPlaces:
         self.end = len(data)
         self._data = data
         # Searching backwards is twice as fast, and mostly shows that there is nothing to find.
-        self._last = {sign: data.rfind(sign) for sign in _ODD_QUOTES}
+        # Looking for one byte is faster still.
+        self._last = {sign: data.rfind(sign) if sign[-1] in data else -1 for sign in _ODD_QUOTES}
         self._clear = dict.fromkeys((b"", *_ODD_QUOTES), (0, -1))
 
     def after(self, start: int) -> int:

@@ -8,7 +8,6 @@ from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
-import d20
 import pytest
 from brute_force import Given, NeedsDie
 
@@ -353,7 +352,11 @@ def twin_expressions(rng, depth):
     return dice + ours, dice + theirs.format(sides=sides)
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="the parser that d20 pins does not load")
+@pytest.mark.filterwarnings("ignore:module .sre_:DeprecationWarning")
 def test_totals_match_the_d20_library_on_the_same_faces(monkeypatch):
+    import d20
+
     rng = random.Random(0)
     for seed in range(400):
         ours, theirs = twin_expressions(rng, rng.randint(0, 1))

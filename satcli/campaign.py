@@ -366,8 +366,10 @@ class Campaign:
 
     def end_session(self) -> Record:
         """The dealer first answers the calls that wait, and then makes the key public."""
-        from .dealer import answer_calls, key_for
+        from .dealer import answer_calls, check_none_held_up, key_for
 
+        if key_for(self._journal, self._journal.state()):
+            check_none_held_up(self._journal)
         answer_calls(self._journal)
         from .play import sessions
 

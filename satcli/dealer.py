@@ -40,6 +40,18 @@ def key_for(journal: Journal, state: State) -> str:
     return key if commitment_to(key) == commitment else ""
 
 
+def check_none_held_up(journal: Journal) -> None:
+    """Before the key is made public: calls may be among what a sync fetched but could not merge."""
+    from .store.git.repository import Repository
+
+    repository = Repository(journal.path)
+    if repository.attempt("rev-list", "-1", "HEAD..@{upstream}", "--", repository.path).out:
+        raise SatError(
+            "Some of the others' play has not been brought in, and ending the session would void "
+            "any calls in it. First: sat sync"
+        )
+
+
 def answer_calls(journal: Journal) -> list[Entry]:
     """Answer each call that waits, if this is the dealer's clone. Returns the new records."""
     made: list[Entry] = []

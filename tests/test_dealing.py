@@ -257,3 +257,15 @@ def test_an_answer_that_was_lost_and_dealt_again_is_restored_as_one_roll(table, 
     for clone in (table, emma):
         assert (len(dealt(clone)), clone.sheet("magena")) == (1, sheet)
         clone.sat("verify --strict --git")
+
+
+def test_the_session_does_not_end_over_calls_that_a_conflict_holds_up(table, emma):
+    emma.sat("char set tobin --wis 3")
+    emma.sat("magena fin 3")
+    emma.sat("sync")
+    table.sat("char set tobin --wis 4")
+    assert table.run("sync").code == 1
+    assert "First: sat sync" in table.refused("session end")
+    table.sat("sync --ours")
+    table.sat("session end")
+    assert [roll["void"] for roll in dealt(table)] == [""]

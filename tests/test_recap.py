@@ -41,7 +41,7 @@ def test_the_recap_tells_the_last_evening_as_the_next_one_starts(evening):
         "  Met         Oskar (The clerk); Docks (place)",
         "  Gains       Magena reaches level 1 in deceive; Magena gains: Seal",
         "  Setbacks    Tobin suffers a setback: dazed",
-        "  Still open  Cellar; Tobin has 1 point to spend",
+        "  Still open  Tobin has 1 point to spend",
     ]
     evening.sat("note Drip")
     assert evening.json("recap")["session"] == 2
@@ -84,3 +84,23 @@ def test_the_page_begins_with_the_story_and_links_names(evening, width):
         assert "The clerk" in page.locator(":target").inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         browser.close()
+
+
+def test_points_won_in_secret_and_spent_openly_take_nothing_from_later_ones(table):
+    table.sat("session start")
+    table.sat("tobin wis 2 --secret --final 22222")
+    table.sat("advance tobin lore")
+    table.sat("tobin pwr 3 --final 22222")
+    table.sat("tobin wis 1 --secret --final 22222")
+    assert table.json("recap")["open"] == ["Tobin has 3 points to spend"]
+
+
+def test_what_is_still_open_is_never_a_later_evenings(table):
+    for line in ("session start", "task add wall --needs 3", "note one", "session end"):
+        table.sat(line)
+    for line in ("task add door --needs 3", "session start", "scene Tunnel"):
+        table.sat(line)
+    assert [words[:4] for words in table.json("recap")["open"]] == ["wall"]
+    table.sat("note two")
+    assert table.json("recap --session 1")["open"] == []
+    assert len(table.json("recap")["open"]) == 3

@@ -172,3 +172,35 @@ def test_the_api_takes_tables_as_text_or_as_a_mapping(table):
         campaign.add_table("b", {"x": "y"})
     with pytest.raises(satcli.SatError, match="source"):
         campaign.import_tables()
+
+
+def test_a_count_after_undo_is_not_taken_for_an_id(table):
+    table.edit(table.json("note one")["id"], "2abcdefg")
+    assert "one record at a time" in table.refused("undo 2", code=2)
+    assert table.json("undo 2a")["undoes"] == "2abcdefg"
+
+
+def test_a_name_of_two_words_needs_no_quotes_in_a_roll(table):
+    table.sat("npc add 'Mother Vesk' --secret")
+    table.sat("npc add 'Dockmaster Hale'")
+    for line in ("mother vesk wis 2", "roll Mother Vesk wis 2"):
+        assert table.json(line)["who"] == "mother-vesk"
+    assert "Did you mean Dockmaster Hale?" in table.refused("hale vol 2", code=2)
+
+
+def test_gear_and_loose_faces_among_a_rolls_words_are_explained(table):
+    table.sat("gear add tobin crowbar")
+    assert "--gear crowbar" in table.refused("tobin pwr 3 crowbar", code=2)
+    assert "need quotes" in table.refused("tobin hard --dice 1 2 3 4", code=2)
+
+
+def test_a_slip_for_a_prepared_scene_starts_no_other(table):
+    table.sat("scene add cellar Dark -d hard")
+    for word in ("celar", "cellra"):
+        assert "prepared scene cellar" in table.refused(f"scene {word}", code=2)
+
+
+def test_the_prompt_takes_a_corrected_dash_and_an_unquoted_description(table):
+    table.sat("play", stdin="note Vesk lies —secret\nnpc add Tom --about Sells eels --fin 1")
+    assert "Vesk" not in table.sat("log")
+    assert (table.sheet("tom")["about"], table.sheet("tom")["fin"]) == ("Sells eels", 1)

@@ -158,3 +158,9 @@ def test_the_screen_has_the_terminals_size_whatever_is_exported(table):
     with Terminal(table, "watch", env={"COLUMNS": "120", "LINES": "40"}) as screen:
         screen.wait_for("Last roll", "Magena")
         assert "Bowl" in screen.rows()[0]
+
+
+def test_a_chosen_seed_is_marked_among_the_recent_play(table):
+    table.sat(f"roll magena fin -r 3 {EXAMPLE}")
+    table.sat("roll d6")
+    assert "won (chosen seed)" in text(table)

@@ -1,13 +1,14 @@
 """Choosing what to read aloud of an evening."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..model import Entry, History, Record, State
 from ..model import entries as e
 from ..model.history import Lookback, with_originals
 from ..model.names import fold, mention_of
-from ..model.slots import NPC, SITUATION
+from ..model.slots import NPC, SITUATION, AnyPlace
 from ..play import lore, sessions, skills
 from ..play.contest import ContestGame
 from ..play.rolling import game_of
@@ -26,12 +27,15 @@ class Recap(NamedTuple):
     learnt: list[lore.Topic]
     gains: list[Record]
     setbacks: list[Record]
+    is_last: bool = True  # No later session has been played.
+    set_since: Collection[AnyPlace] = ()  # The values that were set after it, as by prep.
 
 
 def recap(state: State, seen: State, history: History, number: object, gm: bool) -> Recap:
     """`seen` is the state as the listeners know it."""
     lookback, known = Lookback(state, history), sessions.by_id(state, history, gm=gm)
-    key = _latest(lookback, gm) if number is None else sessions.numbered(state, history, number).id
+    latest = _latest(lookback, gm)
+    key = latest if number is None else sessions.numbered(state, history, number).id
     entries = _evening(lookback, key, gm)
     weights = {entry.id: _weight(entry) for entry in entries}
     ranked = sorted((x for x in reversed(entries) if weights[x.id]), key=lambda x: -weights[x.id])
@@ -45,6 +49,7 @@ def recap(state: State, seen: State, history: History, number: object, gm: bool)
     text = _text_of(rest)
     topics = [key for key, name in seen.lore_names.items() if mention_of(name).search(text)]
     setbacks = (x for x in entries if isinstance(x, e.SetbackEntry) and x.action == "add")
+    after = takewhile(lambda entry: entry.session != key, lookback)
     return Recap(
         known.get(key),
         [Record(entry) for entry in entries if entry.id in chosen],
@@ -53,6 +58,8 @@ def recap(state: State, seen: State, history: History, number: object, gm: bool)
         [lore.topic(seen, name) for name in topics],
         [Record(x) for x in entries if _is_gain(x) and not seen.get(NPC.of(x.who))],
         list(map(Record, setbacks)),
+        not ({key, latest} <= known.keys() and known[key].number < known[latest].number),
+        {c.place for x in after if x.counts for c in x.own_changes if c.by is None},
     )
 
 

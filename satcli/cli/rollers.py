@@ -11,6 +11,15 @@ class Rollers(NamedTuple):
     words: list[str]  # The rest of the roll's words.
 
 
+def with_whole_name(state: State, words: list[str]) -> list[str]:
+    """`mother vesk wis` begins with one name, if the first word is not a name by itself."""
+    if words[1:] and names.fold(words[0]) not in state.characters:
+        for length in range(min(len(words), 4), 1, -1):
+            if names.fold(name := " ".join(words[:length])) in state.index.called:
+                return [name, *words[length:]]
+    return words
+
+
 def several(state: State, words: Sequence[str], party: bool) -> Rollers | None:
     """`mira,bram` and `mira, bram` are two, unless that is how somebody's name begins."""
     if party:

@@ -54,7 +54,8 @@ def advice(word: str, names: Collection[str], remedy: str) -> str:
     if begun := begun_by(word, names):
         return f"Did you mean {begun}? Scripts and macros spell names out."
     folded = {fold(name): name for name in names}
-    close = get_close_matches(fold(word), folded, n=1)
+    close = [name for name in folded if fold(word) in name.split()]
+    close = close or get_close_matches(fold(word), folded, n=1)
     return f"Did you mean {folded[close[0]]}?" if close else remedy
 
 

@@ -11,7 +11,7 @@ from ..rules.risk import ATTRIBUTES
 from . import names
 from .phrases import listing, quoted
 from .request import RollRequest, as_list
-from .slots import CONNECTIONS, RANKED, SKILLS, TRAITS
+from .slots import CONNECTIONS, GEAR, RANKED, SKILLS, TRAITS
 from .state import State
 
 _HARDNESS = {name.lower(): name for name in DIFFICULTIES.values()}
@@ -73,7 +73,8 @@ def understood(
             options[name] = [*as_list(options.get(name, request.raw.get(name) or ())), value]
         elif name in options or name in request.given:
             two = _SINGLE.get(name, f"of {option(name)}")
-            raise UsageError(f"A roll cannot have two {two}. Keep one.")
+            faces = " Faces with spaces between them need quotes." if request.faces else ""
+            raise UsageError(f"A roll cannot have two {two}. Keep one.{faces}")
         else:
             options[name] = value
     return request.with_options(**options)
@@ -109,11 +110,15 @@ def _sole_reading(state: State, rollers: Sequence[str], word: str, is_alone: boo
             f"{state.name_of(other)} is another character. To roll against them, use "
             f"{option('vs', other)}. To roll together: {together}"
         )
+    for who in rollers:
+        if names.find(word, state.public_labels(who, GEAR)):
+            use = f"To use it as an Advantage: {option('gear', word)}"
+            raise (SatError if is_alone else UsageError)(f'"{word}" is gear. {use}')
     known = {
         key: name for who in rollers for key, name in state.public_labels(who, *RANKED).items()
     }
     remedy = (
-        "Use pwr, vol, fin or wis, a Risk, a difficulty, a name on the sheet, or +WHY for an "
+        "Use pwr, vol, fin or wis, a Risk, a difficulty, a skill or trait, or +WHY for an "
         f"Advantage. A note goes after {option('note', short=True)}, in quotes."
     )
     missing = "No attribute, difficulty, skill or trait named"

@@ -5,7 +5,7 @@ from textwrap import shorten
 from ..audit.recap import Recap
 from ..model import Entry, State, entry_of
 from ..model.entries import AdvanceEntry, PoolRoll
-from ..model.slots import ABOUT
+from ..model.slots import ABOUT, SITUATION, TASK_NAME
 from . import story
 from .chapters import session_words
 from .owed import owed
@@ -39,14 +39,21 @@ def lists(state: State, recap: Recap) -> dict[str, list[str]]:
     """Who and what was met, what was gained and suffered, and what is still open."""
     people = [(state.name_of(who), state.get(ABOUT.of(who))) for who in recap.met]
     things = [(topic.name, topic.kind) for topic in recap.learnt]
-    scene = story.scene_words(state.scene)
-    going_on = [progress(state, task, bars=False) for task in state.open_tasks()]
     return {
         "met": [name + bracketed(_short(about, 40)) for name, about in people + things],
         "gains": [_gain(state, entry_of(record)) for record in recap.gains],
         "setbacks": [story.tell(state, entry_of(record)).title for record in recap.setbacks],
-        "open": [*filter(None, [scene]), *going_on, *(debt.what for debt in owed(state))],
+        "open": _still_open(state, recap) if recap.is_last else [],
     }
+
+
+def _still_open(state: State, recap: Recap) -> list[str]:
+    """As things stand, but without a scene or task that belongs to the next evening."""
+    scene = "" if SITUATION in recap.set_since else story.scene_words(state.scene)
+    older = (key for key in state.task_names if TASK_NAME.of(name=key) not in recap.set_since)
+    tasks = [task for task in map(state.task, older) if task.state == "open"]
+    going_on = [progress(state, task, bars=False) for task in tasks]
+    return [*filter(None, [scene]), *going_on, *(debt.what for debt in owed(state))]
 
 
 def in_brief(items: list[str]) -> str:

@@ -15,7 +15,7 @@ from ...views.terminal.rolls import LEGEND, replay_lines
 from ..call import LOST, UNDEALT, warn
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
-from ..rollers import several
+from ..rollers import several, with_whole_name
 from . import Call, Id, command
 
 ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
@@ -38,7 +38,7 @@ ShowSecret = Annotated[bool, Option("Show the roll even if it is secret.")]
 def roll(call: Call, flags: RollFlags, words: RollWords = None) -> int:
     """Make a Risk (-r), open, comparative or obstacle (-d) roll, or roll dice or a table."""
     campaign = call.campaign(or_personal=not words or looks_like_notation(" ".join(words)))
-    words, flags = expand(call, words or [], flags)
+    words, flags = expand(call, with_whole_name(campaign.state, words or []), flags)
     ask, exit_status = flags.pop("ask", False), flags.pop("exit_status", False)
     group = several(campaign.state, words, flags.pop("party", False))
     if ask and campaign.must_call(flags):

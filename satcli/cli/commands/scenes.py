@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from ...errors import UsageError
+from ...model import names, quoted
 from ...model.options import Replace, SceneOptions
 from ...views import objects
 from ...views.terminal.status import scene_screen
@@ -32,8 +34,13 @@ def set_scene(call: Call, parts: SceneOptions, situation: Situation = None) -> N
 def set_without_saying(call: Call, parts: SceneOptions, situation: Situation = None) -> None:
     """Set the scene, or start the prepared one of this name."""
     words, prepared = situation or [], call.campaign().state.scenes.names
+    whole = " ".join(words)
+    if not names.find(whole, prepared) and (meant := names.typo_of(whole, prepared.values())):
+        raise UsageError(
+            f"Did you mean the prepared scene {meant}? For a new one: sat scene set {quoted(whole)}"
+        )
     if check_not_a_command("scene", words, prepared) and not parts:
-        start(call, " ".join(words))
+        start(call, whole)
     else:
         set_scene(call, parts, situation)
 

@@ -8,6 +8,7 @@ from ...model.options import Gm
 from ...model.spoken import are_dice
 from ..guesses import check_not_a_command, no_command
 from ..parameters import FilterFlags, RollFlags, RollWords
+from ..rollers import with_whole_name
 from . import Argument, Call, command
 from .rolling import roll
 
@@ -23,6 +24,7 @@ def without_a_command(call: Call, flags: RollFlags, words: RollWords = None, gm:
     if are_dice(words):
         return roll(call, flags, words)
     state = _state(call, first)
+    first = (words := with_whole_name(state, words))[0]
     is_exact = names.find(first, state.characters) or names.find(first, state.macros.names)
     if not (
         is_exact or names.find(whole, state.tables.names) or names.find(whole, state.characters)

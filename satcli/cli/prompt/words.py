@@ -14,7 +14,7 @@ _PART = re.compile(
     r"""|\\(?P<escaped>["' ])|(?P<space>\s+)|."""
 )
 _OPTION = re.compile(r"(?:--?|\+)[^\W\d]|--$")
-_NOTE = ("-m", "--note")
+_NOTE = ("-m", "--note", "--about", "--obstacle", "--want")
 _FLAGS = ("--secret", "--json", "--dealer", "--replace")
 # The commands that end in free text, and how many words come before that.
 _TEXT_AFTER = {"note": 1, "scene": 1, "session start": 2, "lore add": 3, "lore set": 3}
@@ -28,10 +28,12 @@ class Word(NamedTuple):
 
 
 def arguments_of(line: str) -> list[str]:
-    """A command's arguments. Unquoted text after -m runs to the next option, or the end."""
+    """A command's arguments. Unquoted text after -m or its like runs to the next option."""
     words: list[Word] = []
     in_note = False
     for word in words_of(line):
+        # Autocorrection joins two hyphens, and as text this would publish the secret.
+        word = Word("--secret") if word.typed in ("—secret", "–secret") else word
         if in_note and not _OPTION.match(word.text):
             words[-1] = Word(f"{words[-1].text} {word.typed}")
         else:

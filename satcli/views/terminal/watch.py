@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...audit.board import Board
-from ...model import Entry, Sheet, State, counted
+from ...model import Entry, Roll, Sheet, State, counted
 from ...model.slots import BOWL, SESSION_TITLE
 from ...rules.risk import ATTRIBUTES
 from ...rules.tasks import Task
@@ -169,4 +169,6 @@ def _deed(state: State, entry: Entry) -> list[Span]:
     elif told.role == "roll":
         spans += [Span(": "), strong(told.score)]
     note = "" if told.role == "reveal" else entry.note
-    return spans + [Span(f" · {extra}") for extra in (note, *told.aftermath) if extra]
+    spans += [Span(f" · {extra}") for extra in (note, *told.aftermath) if extra]
+    is_chosen = isinstance(entry, Roll) and entry.seed_chosen
+    return [*spans, quiet(" (chosen seed)")] if is_chosen else spans

@@ -202,10 +202,10 @@ def test_with_the_key_lost_it_ends_unproven(table, emma):
 
 
 def test_hiding_a_dealt_roll_hides_its_call(table, emma):
-    emma.sat("2d6 -m zqx")
+    emma.sat("2d6 -m whispered")
     deal(table, emma)
     table.sat(f"hide {dealt(table)[0]['id']}")
-    assert "zqx" not in table.sat("log --json") + table.sat("export --format csv")
+    assert "whispered" not in table.sat("log --json") + table.sat("export --format csv")
 
 
 def test_it_needs_a_repository(table):

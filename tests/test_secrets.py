@@ -32,6 +32,12 @@ SLIPS = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def seeded_ids(monkeypatch):
+    """One random id in 8,000 spells the marker."""
+    monkeypatch.setattr("satcli.store.journal.urandom", random.Random(1).randbytes)
+
+
 def secret_lines(rng, number):
     """A few lines that make something secret, at once or afterwards. `ID` is the last record's."""
     mark, who = f"{MARKER}{number}", rng.choice(random_play.NAMES)

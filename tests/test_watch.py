@@ -63,16 +63,16 @@ def test_it_follows_play_and_fits_a_resize(table):
 def test_it_waits_out_a_broken_file_without_quoting_it(table):
     table.sat("npc add Zqx --secret --wis 8")
     sound = table.text()
-    table.edit("wis = 8", "wis = 'zqx'")
+    table.edit("wis = 8", "wis = 'whispered'")
     with Terminal(table, "watch") as screen:
         screen.wait_for("Waiting for the campaign")
         for number, damage in enumerate([table.path.unlink, lambda: table.path.write_text("")]):
-            warned = sound.replace("wis = 8", "wis = 8\nskils.zqx = 1")
+            warned = sound.replace("wis = 8", "wis = 8\nskils.whispered = 1")
             table.path.write_text(warned.replace("Goblins", f"Part {number}"))
             screen.wait_for(f"Part {number}", gone=["Waiting"])
             damage()
             screen.wait_for("Waiting", f"Part {number}", "Magena")
-        assert "zqx" not in screen.written.lower() and "skils" not in screen.written
+        assert "whispered" not in screen.written.lower() and "skils" not in screen.written
 
 
 @pytest.mark.parametrize("way", ["q", "\x03", signal.SIGTERM])

@@ -19,6 +19,7 @@ ODD = [
     '[lore."a.b"]\ntext = """\n[characters.fake]\nfin = 1\n"""\n',
     "# Touches the header\n[lore.c] # and trails it\nkind = 'x'\nmine = [\n[1],\n['b']\n]\n",
     '  [ lore . "ż" ]\r\ntext = "x"\r\n\r\n# Alone\n\n',
+    '[lore.d]\nmine = [\n  "a",\n[1]\n]\ntext = "żółć"\nkind = """\n[lore.e]\n"""\n',
 ]
 
 

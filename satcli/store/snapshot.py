@@ -42,7 +42,7 @@ class Snapshot(NamedTuple):
         from .toml.editor import Editor
         from .toml.rewrite import rewrite
 
-        editor = Editor(self.document.top, self.document.newline)
+        editor = Editor(self.document.top, self.document.newline, self.document.outline)
         rewrite(editor, self.reader.nodes, self.state, state)
         if not same_prep:
             from .toml.prep import rewrite_prep

@@ -38,6 +38,8 @@ class Document(NamedTuple):
     data: bytes
     top: str
     runs: list[list[Piece]]
+    outline: list[Statement]
+    """The landmarks of the top as far as its first gap, so that an editor need not seek them."""
 
     @property
     def newline(self) -> str:
@@ -81,22 +83,18 @@ def split(name: str, data: bytes) -> Document:
     # Most histories have nothing odd, and then no statement past their first line is looked at.
     first = re.search(rb"\n\[\[history\]\]\r?\n", data)
     enough = first.end() if first and odd_places.after(first.start() + 1) == len(data) else None
-    # TOML's syntax is ASCII. Read a byte as a letter, and offsets in the text are offsets in data.
-    text = data[:enough].decode("latin-1")
-    top: list[str] = []
+    head = data[:enough].decode()
+    outline, end = _before_record(name, head, 0)
+    top = [head[:end]]
     runs: list[list[Piece]] = []
-    at = 0
-    while at < len(text):
-        end = next(
-            (s.start for s in _checked(name, text, at, landmarks) if _opens_record(s)), len(text)
-        )
-        top.append(data[at:end].decode())
-        if end == len(text):
-            break
+    # TOML's syntax is ASCII. Read a byte as a letter, and offsets in the text are offsets in data.
+    text, end = data[:enough].decode("latin-1"), len(top[0].encode())
+    while end < len(text):
         runs.append(list(_run(name, text, end, odd_places)))
-        top.append(GAP)
         at = runs[-1][-1].end
-    return Document(name, data, "".join(top), runs)
+        end = _before_record(name, text, at)[1] if at < len(text) else at
+        top += [GAP, data[at:end].decode()]
+    return Document(name, data, "".join(top), runs, outline)
 
 
 def join(top: str, runs: Sequence[Part], records: Sequence[str], newline: str) -> list[Part]:
@@ -134,6 +132,16 @@ class _OddPlaces:
             return self._data.find(sign, start) if self._last[sign] >= start else self.end
         found = _ODD_LINE.search(self._data, start)
         return found.start() if found else self.end
+
+
+def _before_record(name: str, text: str, start: int) -> tuple[list[Statement], int]:
+    """The landmarks from here to the next record, and where that starts."""
+    found: list[Statement] = []
+    for statement in _checked(name, text, start, landmarks):
+        if _opens_record(statement):
+            return found, statement.start
+        found.append(statement)
+    return found, len(text)
 
 
 def _run(name: str, text: str, at: int, odd_places: _OddPlaces) -> Iterator[Piece]:

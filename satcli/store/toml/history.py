@@ -85,11 +85,15 @@ class StoredHistory:
     def skimmed(self) -> list[Skim] | None:
         if [piece.plain for piece in self._document.pieces] != [True]:
             return None
-        text = self._document.text(self._document.pieces[0])
-        found: list[Skim] = re.findall(_USUAL_START, text)
-        counts = [sum(map(bool, column)) for column in zip(*found, strict=True)]
-        expected = [text.count(start) for start in ("[[history]]", "\nkind", "\nwho", "\nsession")]
-        return found if counts == expected and not re.search(_UNUSUAL_KEY, text) else None
+        skims: list[Skim] = []
+        for text in map(self._document.text, self.chunks(4 * _CHUNK)):
+            found = re.findall(_USUAL_START, text)
+            counts = [sum(map(bool, column)) for column in zip(*found, strict=True)]
+            expected = [text.count(key) for key in ("[[history]]", "\nkind", "\nwho", "\nsession")]
+            if counts != expected or re.search(_UNUSUAL_KEY, text):
+                return None
+            skims += found
+        return skims
 
     def without_undone(self) -> "StoredHistory":
         return self
@@ -163,8 +167,9 @@ class StoredHistory:
 
 
 def _places(word: bytes, text: bytes) -> Iterator[int]:
-    at = -1
-    while (at := text.find(word, at + 1)) >= 0:
+    """From the last, as searching backwards is nearly twice as fast."""
+    at = len(text)
+    while (at := text.rfind(word, 0, at)) >= 0:
         yield at
 
 

@@ -28,8 +28,11 @@ _TOKEN = re.compile(
 # Lines of texts, numbers and flags, alone or in lists, up to the last such before the next header.
 _SPACE, _COMMENT = r"[ \t]*+", r"(?:#[^\n]*+)?+"
 _TEXT = r'"(?!"")[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+# A pair as satcli writes it, in ASCII, is tried first because that takes half the time.
+_ASCII_TEXT = r'"[ !#-\[\]-~]*+"'
+_OWN_PAIR = rf"[\w-]++ = (?:{_ASCII_TEXT}|\w++|\[\n(?:  {_ASCII_TEXT},\n)*+\])\n"
 _PLAIN_BODY = (
-    rf"(?:(?:{_SPACE}{_COMMENT}\r?\n)*+{_SPACE}(?:[\w-]++|{_TEXT}){_SPACE}={_SPACE}"
+    rf"(?:{_OWN_PAIR}|(?:{_SPACE}{_COMMENT}\r?\n)*+{_SPACE}(?:[\w-]++|{_TEXT}){_SPACE}={_SPACE}"
     rf"(?:{_TEXT}|\w++|\[(?:[\s,]*+{_TEXT})*+[\s,]*+\]){_SPACE}{_COMMENT}\r?\n)*+(?:\r?\n)*+"
 )
 _PLAIN_HEADER = rf"\[([\w-]+(?:\.(?:[\w-]+|{_TEXT})){{0,3}})\]\r?\n"

@@ -69,9 +69,8 @@ def test_every_kind_of_roll_is_called_and_answered_once(table, emma, line):
         assert roll["seed"] == sha256(f"{key}:{roll['call']}".encode()).hexdigest()[:16]
         assert not (roll["seed_chosen"] or roll["unproven"] or roll["void"])
     assert "unique" not in line or len({roll["row"] for roll in rolls}) == 3
-    assert ("d20" in emma.sat("log")) is False and "(dealt)" in emma.sat("log --gm").replace(
-        "secret, ", ""
-    )
+    assert ("dealt)" in emma.sat("log")) == ("--secret" not in line)
+    assert "(dealt)" in emma.sat("log --gm").replace("secret, ", "")
     assert emma.json("verify --strict")["unproven"] == 0
 
 

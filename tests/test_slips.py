@@ -174,10 +174,13 @@ def test_the_api_takes_tables_as_text_or_as_a_mapping(table):
         campaign.import_tables()
 
 
-def test_a_count_after_undo_is_not_taken_for_an_id(table):
-    table.edit(table.json("note one")["id"], "2abcdefg")
-    assert "one record at a time" in table.refused("undo 2", code=2)
-    assert table.json("undo 2a")["undoes"] == "2abcdefg"
+def test_a_digit_after_undo_is_the_start_of_an_id_and_says_so(table):
+    table.sat("note one")
+    for number, record in enumerate(table.data()["history"]):
+        table.edit(record["id"], f"{number}abcdefg")
+    result = table.run("undo 2")
+    assert result.code == 0 and "start of an id" in result.err
+    assert table.data()["history"][-1]["undoes"] == "2abcdefg"
 
 
 def test_a_name_of_two_words_needs_no_quotes_in_a_roll(table):

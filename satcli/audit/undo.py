@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from ..errors import SatError, UsageError
+from ..errors import SatError
 from ..model.changes import Change, apply, impossible
 from ..model.entries import Entry, MergeEntry, Roll, UndoEntry
 from ..model.history import History, Lookback, blocked, check_own
@@ -32,10 +32,6 @@ def undo(
     Inside a batch, that means its last record rather than all of it.
     """
     last = None
-    if word in tuple("123456789"):
-        raise UsageError(
-            f'"{word}" is too little of an id. Undo takes back one record at a time, so repeat it.'
-        )
     if word is None:
         lookback = Lookback(state, history.without_undone())
         played = (entry for entry in lookback if not isinstance(entry, UndoEntry | MergeEntry))

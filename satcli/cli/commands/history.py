@@ -11,6 +11,7 @@ from ...views.terminal.log import log_lines
 from ...views.terminal.recorded import undo_lines
 from ...views.terminal.verify import report_lines
 from .. import macros
+from ..call import warn
 from ..parameters import FilterFlags, filters_of
 from . import Argument, Call, Id, Note, Option, command
 
@@ -36,6 +37,8 @@ def note(call: Call, words: Words, who: About = None, secret: Secret = False) ->
 def undo(call: Call, id: Id = None, note: Note = "", gm: Gm = False) -> None:
     """Reverse a record's changes. Both stay in the history."""
     campaign = call.campaign()
+    if id in tuple("123456789"):
+        warn(f'"{id}" is read as the start of an id. To take back several, repeat: sat undo')
     before, record = campaign.state, campaign.undo(id, note=note)
     entry = entry_of(record)
     moved, after = campaign.switched_by(entry), campaign.latest

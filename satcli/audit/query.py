@@ -29,6 +29,8 @@ def select(state: State, history: History, filters: Filters) -> list[Entry]:
         kinds = _kinds(state, history, filters["kind"])
         tests.append(lambda entry: entry.kind in kinds)
         asks_for_prep = len(kinds) == 1
+        if all(kind in KINDS and KINDS[kind].is_prep for kind in kinds):  # These are few.
+            history = bearing_on(state, history, kinds)
     if "session" in filters:
         session = sessions.numbered(state, history, filters["session"]).id
         history = bearing_on(state, history, [session])

@@ -14,7 +14,7 @@ else:
         """Load the API when it is first used, so that `__main__` can tune the start-up first."""
         if name not in __all__:
             raise AttributeError(f"module 'satcli' has no attribute {name!r}")
-        from . import campaign
-        from .rules import odds
+        from importlib import import_module
 
-        return getattr(odds if name == "Odds" else campaign, name)
+        home = "rules.odds" if name == "Odds" else "campaign"
+        return getattr(import_module(f"satcli.{home}"), name)

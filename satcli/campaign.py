@@ -358,21 +358,19 @@ class Campaign:
     def start_session(self, title: str = "", *, dealer: bool = False) -> Record:
         """With `dealer`, this clone deals the dice of every other until the session ends."""
         from .dealer import new_commitment
-
-        commitment = new_commitment(self._journal) if dealer else ""
         from .play import sessions
 
+        commitment = new_commitment(self._journal) if dealer else ""
         return self._record(lambda state, _: sessions.start(state, new_id(), title, commitment))
 
     def end_session(self) -> Record:
         """The dealer first answers the calls that wait, and then makes the key public."""
         from .dealer import answer_calls, check_none_held_up, key_for
+        from .play import sessions
 
         if key_for(self._journal, self._journal.state()):
             check_none_held_up(self._journal)
         answer_calls(self._journal)
-        from .play import sessions
-
         return self._record(lambda state, _: sessions.end(state, key_for(self._journal, state)))
 
     def calls(self, *, gm: bool = False) -> list[Record]:
@@ -382,10 +380,9 @@ class Campaign:
         return [Record(call) for call in waiting(*self._journal.read(), gm) if not call.fate]
 
     def sessions(self, *, gm: bool = False) -> list["Session"]:
-        state, history = self._journal.read()
         from .play import sessions
 
-        return list(sessions.by_id(state, history, ends=True, gm=gm).values())
+        return list(sessions.by_id(*self._journal.read(), ends=True, gm=gm).values())
 
     def note(self, text: str, *, who: str | None = None, secret: bool = False) -> Record:
         return self._record(lambda state, _: notes.note(state, text, who, secret))

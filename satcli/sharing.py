@@ -87,7 +87,7 @@ def sync(
         state, history = journal.read()
         received = _shown(state, history, run.received, gm)
         run.notices += _outside_session(state, history, received)
-        run.notices += [] if gm else _unseen(journal, run.received, received)
+        run.notices += [] if gm else _unseen(journal, state, history, run.received, received)
     if run.began_at and (run.pulled or any(rewritten)):
         lost = _lost_since(journal, repository, run.began_at, gm)
     answers = _shown(*journal.read(), dealt, gm) if dealt else []
@@ -171,12 +171,13 @@ def _shown(state: State, history: History, ids: Collection[str], gm: bool) -> li
     return [entry for entry in reversed(found) if entry]
 
 
-def _unseen(journal: Journal, ids: Collection[str], shown: list[Entry]) -> list[str]:
+def _unseen(
+    journal: Journal, state: State, history: History, ids: Collection[str], shown: list[Entry]
+) -> list[str]:
     """Notices of the secret records among those that came in, for those who must know of them.
 
     Without the dealer's, a player could make many secret calls and reveal only the best.
     """
-    state, history = journal.read()
     hidden = _shown(state, history, {*ids} - {entry.id for entry in shown}, gm=True)
     if key_for(journal, state):
         makers = Counter(entry.maker or "Somebody" for entry in hidden)

@@ -184,9 +184,9 @@ class ShellCampaign(Campaign):
         return list(map(Lookback(state, history.without_undone()).get, entry.switches))
 
     def sessions_of(self, entries: Sequence[Entry], gm: bool) -> dict[str, "Session"]:
-        state, history = self._journal.read()
         from .play import sessions
 
+        state, history = self._journal.read()
         return sessions.by_id(state, history, gm=gm) if any(e.session for e in entries) else {}
 
     def rolls_by_session(self, gm: bool) -> Mapping[str, int]:

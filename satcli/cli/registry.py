@@ -12,7 +12,7 @@ from msgspec import Struct
 from typer.core import TyperCommand, TyperGroup
 
 from ..errors import SatError, UsageError
-from ..model.options import declared
+from ..model.options import Option, declared
 from .call import LITERAL, Call, given
 from .parameters import Everywhere, for_typer, in_bundle, spellings
 
@@ -57,6 +57,12 @@ class Spec(Struct, frozen=True):
     examples: tuple[str, ...]
     more_help: str
 
+    @property
+    def bundled(self) -> dict[str, Option]:
+        """The options that the function takes by the bundle, and those that go everywhere."""
+        own = inspect.signature(self.function).parameters.values()
+        return declared(*(p.annotation for p in own if is_typeddict(p.annotation)), Everywhere)
+
 
 # No option has a digit or a space in its name. `-m"over the wall"` is an option and its value.
 _TEXT = re.compile(r"-+[\s\d>]|-(?![cmsu])\w+\s|--\w+\s")
@@ -93,10 +99,9 @@ def _spec(path: str) -> Spec:
 
 
 @cache
-def _bundled(path: str) -> dict[str, str]:
+def _spelled(path: str) -> dict[str, str]:
     """The options that a command takes by the bundle, under each of their spellings."""
-    own = inspect.signature(_spec(path).function).parameters.values()
-    spread = declared(*(p.annotation for p in own if is_typeddict(p.annotation)), Everywhere)
+    spread = _spec(path).bundled
     return {flag: name for name, option in spread.items() for flag in spellings(name, option)}
 
 
@@ -105,7 +110,7 @@ def _build_for(path: str, args: Sequence[str]) -> Any:
 
     So a line gets only those that it names, unless it has any other, such as -h or a typo.
     """
-    known = _bundled(path)
+    known = _spelled(path)
     flags = {word.partition("=")[0] for word in args if word.startswith("-")}
     return build(path, frozenset(known[f] for f in flags)) if flags <= known.keys() else build(path)
 
@@ -183,7 +188,7 @@ class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Read `-1` and `- a note` as what they are, rather than as unknown options."""
         args = [LITERAL + word if _TEXT.match(word) else word for word in args]
-        vars(ctx)["typed"] = args
+        ctx.meta["typed"] = args
         try:
             # The parser would keep the last in silence, and since -u may be repeated, people try.
             may_repeat = sum(bool(re.match(r"--skill|-\w*s", word)) for word in args) > 1
@@ -206,7 +211,7 @@ class _Command(TyperCommand):
         try:
             return super().invoke(ctx)
         except SatError as error:
-            self._check_not_a_disadvantage(ctx.typed, str(error))
+            self._check_not_a_disadvantage(ctx.meta["typed"], str(error))
             raise
 
     def _check_not_a_disadvantage(self, args: list[str], problem: str) -> None:
@@ -229,7 +234,7 @@ class _Command(TyperCommand):
 def _callback(spec: Spec, only: Container[str] | None = None) -> Callable[..., int]:
     own = list(inspect.signature(spec.function).parameters.values())[1:]
     bundles = {p.name: declared(p.annotation) for p in own if is_typeddict(p.annotation)}
-    spread = declared(*(p.annotation for p in own if p.name in bundles), Everywhere)
+    spread = spec.bundled
 
     def callback(ctx: typer.Context, **values: Any) -> int:
         if ctx.invoked_subcommand:

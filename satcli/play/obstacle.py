@@ -58,13 +58,13 @@ class ObstacleGame(ContestGame[ObstacleEntry]):
         return obstacle_odds(self.terms)
 
     def odds_with_one_more(self) -> dict[str, "Odds"]:
+        from ..rules.odds import obstacle_odds
+
         terms = self.terms
         more = {
             "rank": terms._replace(rank=terms.rank + 1),
             "reward_die": terms._replace(reward_dice=terms.reward_dice + 1),
         }
-        from ..rules.odds import obstacle_odds
-
         return {name: obstacle_odds(roll) for name, roll in more.items() if roll.pool <= POOL_DICE}
 
     def prepare(self, state: State, request: RollRequest) -> None:

@@ -55,13 +55,13 @@ class PoolGame(ContestGame[P]):
         return self.judged(odds_from(self.terms, question))
 
     def odds_with_one_more(self) -> dict[str, "Odds"]:
+        from ..rules.odds import risk_odds
+
         terms = self.terms
         extra = terms._replace(advantages=terms.advantages + 1)
         higher = terms._replace(level=terms.level + 1)
         more = {"advantage": extra, "level": higher, "reward_die": extra}
         possible = (name for name in more if more[name].pool <= POOL_DICE)
-        from ..rules.odds import risk_odds
-
         return {name: self.judged(risk_odds(more[name])) for name in possible}
 
     def prepare(self, state: State, request: RollRequest) -> None:

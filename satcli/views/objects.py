@@ -155,7 +155,10 @@ def _luck(luck: "Luck") -> Object:
 def _plain(value: object) -> str:
     if isinstance(value, date | time):
         return value.isoformat()
-    return str(value)  # A fraction.
+    from fractions import Fraction
+
+    assert isinstance(value, Fraction)
+    return str(value)
 
 
 def _finite(value: object) -> object:

@@ -189,6 +189,15 @@ def test_a_name_of_two_words_needs_no_quotes_in_a_roll(table):
     for line in ("mother vesk wis 2", "roll Mother Vesk wis 2"):
         assert table.json(line)["who"] == "mother-vesk"
     assert "Did you mean Dockmaster Hale?" in table.refused("hale vol 2", code=2)
+    assert table.sat("odds dockmaster hale wis 2") == table.sat("odds 'Dockmaster Hale' wis 2")
+
+
+def test_a_second_word_that_is_an_attribute_or_dice_keeps_its_first_meaning(table):
+    table.sat("char add 'Old Fin'")
+    table.sat("char add 'Robot D2'")
+    assert table.json("roll old fin -r 3")["attribute"] == "fin"
+    assert table.json("roll old fin wis 3")["attribute"] == "wis"
+    assert table.json("roll robot d2")["kind"] == "dice"
 
 
 def test_gear_and_loose_faces_among_a_rolls_words_are_explained(table):

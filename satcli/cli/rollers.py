@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..model import State, names
+from ..rules.notation import is_format_1
+from ..rules.risk import ATTRIBUTES
 
 
 class Rollers(NamedTuple):
@@ -12,8 +14,13 @@ class Rollers(NamedTuple):
 
 
 def with_whole_name(state: State, words: list[str]) -> list[str]:
-    """`mother vesk wis` begins with one name, if the first word is not a name by itself."""
-    if words[1:] and names.fold(words[0]) not in state.characters:
+    """`mother vesk wis` begins with one name, if the first word is not a name by itself.
+
+    An attribute alone after it, or dice, are just that, as in 1.0: `old fin` for Old Fin.
+    """
+    rest = " ".join(words[1:])
+    is_complete = not rest or names.find(rest, ATTRIBUTES, prefixes=True) or is_format_1(rest)
+    if not is_complete and names.fold(words[0]) not in state.characters:
         for length in range(min(len(words), 4), 1, -1):
             if names.fold(name := " ".join(words[:length])) in state.index.called:
                 return [name, *words[length:]]

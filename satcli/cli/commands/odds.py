@@ -8,7 +8,7 @@ from ...views import odds as as_json
 from ...views.terminal import odds as view
 from ..macros import expand
 from ..parameters import RollFlags, RollWords
-from ..rollers import several
+from ..rollers import several, with_whole_name
 from . import Call, command
 from .rolling import are_repeated, remark_on
 
@@ -31,7 +31,7 @@ _NO_BEARING = (
 def odds(call: Call, flags: RollFlags, words: RollWords = None, gm: Gm = False) -> None:
     """Show the exact odds of a roll. Nothing is recorded."""
     campaign, state = call.campaign(or_personal=True), call.state(gm)
-    words, flags = expand(call, words or [], flags)
+    words, flags = expand(call, with_whole_name(state, words or []), flags)
     options = {name: value for name, value in flags.items() if name not in _NO_BEARING}
     group = several(state, words, flags.get("party", False))
     if not group and are_repeated(words):

@@ -5,7 +5,6 @@ from typing import Annotated, Any, TypedDict
 
 from ..errors import UsageError
 from ..games.options import RequestOptions
-from ..lines.phrases import somebody
 from ..options import Filters, Option, Side, declared, flags_of
 from ..text.phrases import quoted
 from ..world.gear import GearOptions
@@ -60,6 +59,8 @@ def once(options: Any, name: str, value: object) -> None:
 
 def named_first(cli: Invocation, who: str, words: Sequence[str] | None) -> tuple[str, list[str]]:
     """The character whose name may run on into the words after it, and the rest of those."""
+    from ..lines.phrases import somebody
+
     typed = [who, *(words or ())]
     name, rest = somebody(cli.campaign().view_naming(typed), typed)
     return (name, rest) if rest or not words else (who, list(words))

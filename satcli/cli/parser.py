@@ -10,7 +10,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from ..errors import Remedy, UsageError
 from ..lines import arguments
-from ..lines.arguments import TEXT_LIKE
+from ..lines.arguments import is_text
 from ..options import Everywhere, Option, flags_of
 from .contexts import LITERAL, shared_options, with_values
 from .guessing.commands import check_not_a_command, no_command
@@ -91,7 +91,7 @@ class _Group(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         """A command's name always wins. Any other word goes to the group's `*`, if it has one."""
         path, word = self._path, args[0]
-        if command_named(path, word) or (word.startswith("-") and not TEXT_LIKE.match(word)):
+        if command_named(path, word) or (word.startswith("-") and not is_text(word, [])):
             return super().resolve_command(ctx, args)
         if implied := implied_below(path):
             return implied.settings.get("stands_for"), build(implied.path), args

@@ -16,7 +16,7 @@ from ..ledger.telling import Telling
 from ..options import declared
 from ..text.phrases import quoted
 from ..world import tasks
-from ..world.tasks import TASK, TASK_NAME, Task, TaskEntry, ending, task_of
+from ..world.tasks import TASK, TASK_NAME, OnTask, Task, TaskEntry, ending, task_of
 from .options import ContestOptions, NewRollOptions, OpenOptions
 from .pool import PoolGame, PoolRoll
 from .request import RollRequest
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from .rules.odds import Odds
 
 
-class Effort(PoolRoll, frozen=True):
+class Effort(PoolRoll, OnTask, frozen=True):
     task: SearchedKey = NO_KEY  # The key of the task or duel that it adds to.
     stood: Annotated[Task | None, TASK] = None  # That task before the roll, with the keys of one.
 
@@ -34,6 +34,10 @@ class Effort(PoolRoll, frozen=True):
     @abstractmethod
     def progress(self) -> Task | None:
         """Its task as the roll left it."""
+
+    @property
+    def shown_task(self) -> Task | None:
+        return None if self.void else self.progress
 
     def subjects(self) -> Iterator[AnyPlace]:
         yield from super().subjects()
@@ -168,10 +172,3 @@ class OpenGame(EffortGame[OpenEntry]):
         roll, task = self.roll, self.roll.progress
         points = task.points if task and roll.who and not roll.npc else 0
         self.roll = replace(roll, excess=0, points=points)
-
-
-def task_shown_with(entry: Entry) -> Task | None:
-    """The task that a record worked on, as it left it."""
-    if isinstance(entry, TaskEntry):
-        return None if entry.action in ("add", "remove") else entry.progress
-    return entry.progress if isinstance(entry, Effort) and not entry.void else None

@@ -10,8 +10,9 @@ from ..ledger.state import State
 from ..ledger.three_way import Clash, same, three_way
 from ..store.snapshot import Snapshot
 from ..store.toml.editor import Editor, Verbatim
+from ..store.toml.nodes import spelled
 from ..store.toml.problems import parse, salvage
-from ..store.toml.reader import Reader, spelled
+from ..store.toml.reader import Reader
 from ..store.toml.rewrite import rewrite
 from ..store.toml.statements import Keys
 from ..store.toml.top import read_top

@@ -1,7 +1,6 @@
 """What is prepared at the top by name. Each may be damaged by itself, and is read when needed."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from copy import copy
 from typing import Any, Generic, Self, TypeVar
 
 from ..errors import SatError
@@ -80,7 +79,7 @@ class Prepared(Mapping[str, T]):
 
     def taking(self, keys: Collection[str], other: Self, secret: bool = False) -> Self:
         """A copy in which these keys are as the other has them, or are gone."""
-        new = copy(self)
+        new = type(self)(self.table)
         for name, own in vars(self).items():
             if isinstance(own, dict):
                 kept = {key: value for key, value in own.items() if key not in keys}

@@ -19,12 +19,8 @@ IsWord = Callable[[str, Sequence[str]], bool]
 """Whether an argument that starts with a dash is a word, given the words before it."""
 
 
-TEXT_LIKE = re.compile(r"-+[\s\d>]|-(?![cmsu])\w+\s|--\w+\s")
-"""Text such as `-1` or `- a note`, since no option has a digit or a space in its name."""
-
-
 # A path after -c, a note that is plainly no word after -m, and -i run together with an option.
-_SHORT_OPTION = re.compile(r"-c.*[./\\]|-m[A-Z]|-i[dmnrsu]\d*$")
+_SHORT_OPTION = r"-c.*[./\\]|-m[A-Z]|-i[dmnrsu]\d*$"
 
 
 def read_arguments(
@@ -74,7 +70,8 @@ def split(
 
 
 def is_text(text: str, earlier: Sequence[str]) -> bool:
-    return bool(TEXT_LIKE.match(text))
+    """Whether it is such as `-1` or `- a note`, since no option's name has a digit or a space."""
+    return bool(re.match(r"-+[\s\d>]|-(?![cmsu])\w+\s|--\w+\s", text))
 
 
 def is_roll_word(text: str, earlier: Sequence[str]) -> bool:
@@ -82,7 +79,7 @@ def is_roll_word(text: str, earlier: Sequence[str]) -> bool:
     if re.match(r"-[dDwW][\d%]", text):
         return bool(earlier)
     is_note = text.startswith("-m") and " " in text and any(are_dice([one]) for one in earlier)
-    if is_note or option_for(text) or _SHORT_OPTION.match(text):
+    if is_note or option_for(text) or re.match(_SHORT_OPTION, text):
         return False
     return is_signed(text) or is_text(text, earlier)
 

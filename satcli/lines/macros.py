@@ -1,7 +1,6 @@
 """Expanding a campaign's macro into the arguments of a roll. No shell ever sees it."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -104,6 +103,8 @@ def _macro_named(state: State, words: Sequence[str]) -> str | None:
 
 
 def add_macro(state: State, name: str, words: Several, replace: bool) -> PrepEntry:
+    import shlex
+
     name = checked_name("The macro's name", name)
     if is_notation(name):
         raise SatError(f'"{name}" would be read as dice to roll. Choose another name.')
@@ -119,6 +120,8 @@ def read_macro(
     name: str, text: str, *, is_new: bool = False, may_repeat: bool = False
 ) -> dict[str, Any]:
     """A macro's options by name, and its `words`. It may be a whole line, as in `sat roll 2d6`."""
+    import shlex
+
     remedy = Message("Give it what would follow ", Remedy("roll"), ".") if is_new else _IN_THE_FILE
     try:
         arguments = shlex.split(text)

@@ -1,6 +1,5 @@
 """A recap's moments and lists, in the words that JSON gives them."""
 
-from ..games.effort import task_shown_with
 from ..games.pool import PoolRoll
 from ..games.progression import AdvanceEntry
 from ..ledger.entry import Entry
@@ -10,7 +9,7 @@ from ..text.phrases import bracketed, stopped
 from ..world.characters import ABOUT
 from ..world.scenes import SITUATION, present_scene, scene_words
 from ..world.sheets import listed_name
-from ..world.tasks import progress
+from ..world.tasks import progress, task_shown_with
 from .evening import open_tasks
 from .owed import owed
 from .recap import Recap

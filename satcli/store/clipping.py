@@ -7,7 +7,8 @@ from ..ledger.sections import KeyPath
 from ..text.names import fold
 from .snapshot import Snapshot
 from .toml.editor import Cutting, Editor
-from .toml.reader import Reader, spelled
+from .toml.nodes import spelled
+from .toml.reader import Reader
 from .toml.rewrite import declare_format
 from .toml.statements import Keys
 

@@ -35,7 +35,7 @@ class Draft:
 
     def keep_what_is_read(self) -> None:
         """A script's lines read back over the same records again and again."""
-        self._stored = tee(reversed(self.snapshot.history), 1)[0]
+        self._stored = reversed(self.snapshot.history)
 
     def parts(self) -> Parts:
         """The file's next version."""
@@ -57,7 +57,9 @@ class Draft:
         return chain(self.snapshot.history, self.entries)
 
     def __reversed__(self) -> Iterator[Entry]:
-        stored = copy(self._stored) if self._stored else reversed(self.snapshot.history)
+        stored = reversed(self.snapshot.history)
+        if self._stored:
+            self._stored, stored = tee(self._stored)
         entries = chain(reversed(self.entries), stored)
         return (entry for entry in entries if entry.id not in self._gone) if self._gone else entries
 

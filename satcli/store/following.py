@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ..errors import SatError
 from ..ledger.entry import Entry
 from ..ledger.frozen import replace
 from .journal import Journal, Warn
-from .snapshot import Snapshot, load
+from .snapshot import Snapshot
 from .toml.document import NEXT_RECORD, Document, Piece
 from .toml.history import StoredHistory
 
@@ -38,11 +37,16 @@ class FollowedJournal(Journal):
     def _parse(self, data: bytes) -> Snapshot:
         if not data and self._snapshot:
             raise SatError(f"{self.path} is empty now. If it is open in an editor, save it again.")
-        snapshot = (self._snapshot and _continued(self._snapshot, data)) or super()._parse(data)
+        snapshot = super()._parse(data)
         history = _RememberedHistory(snapshot.document, self._warn_once, self._entries)
+        return replace(snapshot, history=history)
+
+    def _checked_length(self, data: bytes) -> int:
         was = self._upgraded
-        has_none = was and was.snapshot is self._snapshot and not was.is_due
-        return replace(snapshot, history=history, searched=snapshot.searched if has_none else 0)
+        older = was.snapshot.older_records if was and not was.is_due else b""
+        if older and data.startswith(older, data.find(NEXT_RECORD) + 1):
+            return len(older)
+        return super()._checked_length(data)
 
 
 class _RememberedHistory(StoredHistory):
@@ -60,32 +64,3 @@ class _RememberedHistory(StoredHistory):
         if new := {text: record for text, record in pairs if text not in self._entries}:
             self._entries.update(zip(new, super().read(list(new.values())), strict=True))
         return [self._entries[text] for text in texts]
-
-
-def _continued(old: Snapshot, data: bytes) -> Snapshot | None:
-    """The snapshot of a file that has only gained records, found without searching the old ones.
-
-    It is None if anything is unusual, so that every problem and warning gets its true line.
-    """
-    run = _plain_run(old)
-    start = data.find(NEXT_RECORD) + 1
-    if not (run and data.startswith(memoryview(old.data)[run.start :], start)):
-        return None
-    skipped = old.document.record_at(run, run.end - 1).start - run.start
-    warnings: list[str] = []
-    with suppress(SatError):
-        short = load(old.document.name, data[:start] + data[start + skipped :], warnings.append)
-        if not warnings and (rest := _plain_run(short)) and rest.start == start:
-            runs = [[rest._replace(end=len(data))]]
-            document = replace(short.document, data=data, runs=runs)
-            return replace(short, data=data, document=document, searched=start + skipped)
-    return None
-
-
-def _plain_run(snapshot: Snapshot) -> Piece | None:
-    """The history, if it is all plain records that stand together at the file's end."""
-    document = snapshot.document
-    match document.pieces:
-        case [run] if run.plain and run.end == len(snapshot.data):
-            return run if document.data is snapshot.data else None
-    return None

@@ -16,6 +16,7 @@ from ..ledger.views import GmView, TableView
 from ..text.phrases import quoted
 from . import disk, find
 from .both_files import BothFiles, Parsed
+from .checked import checked_length, note_checked
 from .clone import notebook_copy
 from .clone.settings import Settings, settings
 from .clone.unfinished_merge import unfinished_merge
@@ -270,10 +271,15 @@ class Journal:
                 )
             self._snapshot = self._parse(disk.read(self.path))
             self._upgraded = upgraded(self._snapshot)
+            if not self._upgraded.is_due:
+                note_checked(self._snapshot)
         return self._upgraded
 
     def _parse(self, data: bytes) -> Snapshot:
-        return load(str(self.path), data, self._warn_once)
+        return load(str(self.path), data, self._warn_once, checked=self._checked_length(data))
+
+    def _checked_length(self, data: bytes) -> int:
+        return checked_length(data)
 
     def _warn_once(self, warning: str) -> None:
         # The line can move between two readings; what is said about it cannot.

@@ -58,7 +58,7 @@ def priced(notebook: Notebook, table: State) -> Notebook:
     if notebook.state.rules.points_per_level == price:
         return notebook
     from .clipping import editor_of
-    from .toml.reader import spelled
+    from .toml.nodes import spelled
 
     notebook = notebook.settled()
     editor = editor_of(notebook.snapshot)

@@ -2,12 +2,16 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct
 
 from ..errors import SatError
 from ..ledger.entry import Entry
+from ..ledger.frozen import replace
 from ..ledger.record import as_stored
 from ..ledger.sections import place_at
 from ..ledger.state import State
@@ -18,13 +22,13 @@ from .decoding import decoded
 from .disk import Parts
 from .find import NOTEBOOK
 from .toml.damage import home_of, home_of_line
-from .toml.document import Document, join, split
+from .toml.document import NEXT_RECORD, Document, Piece, join, split
 from .toml.history import StoredHistory, read_entry
 from .toml.literals import array_of_tables, block
 from .toml.problems import BadFile, Problem, located, parse, salvage
 from .toml.reader import Reader
 from .toml.secret_flags import flagged_tables
-from .toml.statements import Keys, lines_of
+from .toml.statements import Keys, Statement, lines_of
 from .toml.top import FORMAT, newer_format, read_top
 from .toml.unparsed import parse_top
 
@@ -43,6 +47,15 @@ class Snapshot(Struct, frozen=True):
     notices: list[str]
     searched: int = 0  # The history before this byte is known to have no secret.
 
+    @property
+    def older_records(self) -> memoryview:
+        """The history up to its last record, if all of it is plain and stands at the file's end."""
+        data = memoryview(self.data)
+        match self.document.pieces:
+            case [run] if run.plain and run.end == len(data) and self.document.data is self.data:
+                return data[run.start : self.document.record_at(run, run.end - 1).start]
+        return data[:0]
+
     def after(self, state: State, entries: Sequence[Entry]) -> Parts:
         top, blocks = self.top_saying(state), list(map(record_text, entries))
         return [self.mark, *join(top, self.document.run_bytes(), blocks, self.document.newline)]
@@ -54,21 +67,22 @@ class Snapshot(Struct, frozen=True):
         from .toml.editor import Editor
         from .toml.rewrite import declare_format, rewrite
 
-        editor = Editor(self.document.top, self.document.newline, self.document.landmarks)
+        changed = state.values.items() ^ self.state.values.items()
+        edited = {place.path[:2] for place, _ in changed}
+
+        def is_untouched(path: Keys) -> bool:
+            return len(path) > 1 and (topic := _topic(path)) not in edited and topic[0] in _BY_NAME
+
+        known = self.document.landmarks
+        known = _without_middles(known, is_untouched) if same_prep else known
+        editor = Editor(self.document.top, self.document.newline, known)
         declare_format(editor, self.reader)
         rewrite(editor, self.reader.nodes, self.state, state)
         if not same_prep:
             from .toml.prep import rewrite_prep
 
             rewrite_prep(editor, self.reader.nodes, self.state, state)
-        edited = {_topic(path) for path in editor.edited_paths()}
-        edited.update(
-            place.path[:2] for place, _ in state.values.items() ^ self.state.values.items()
-        )
-
-        def is_untouched(path: Keys) -> bool:
-            return _topic(path) not in edited and len(path) > 1 and fold(path[0]) in _BY_NAME
-
+        edited.update(map(_topic, editor.edited_paths()))
         if same_prep:
             check_top(self.document.name, editor.text_without(is_untouched), state, is_untouched)
         else:
@@ -82,14 +96,19 @@ def load(
     warn: Callable[[str], None] = lambda warning: None,
     valid_toml: bool = False,
     whole: bool = False,
+    checked: int = 0,
 ) -> Snapshot:
     """Unless it must be `valid_toml`, even a slip of syntax in a table damages only that table.
 
     Tables are read when they are needed, unless it is to be read `whole` or be `valid_toml`.
+    The history's first `checked` bytes are known to be plain records without secrets.
     """
     whole |= valid_toml
-    read = decoded(name, data)
-    document, encoding = split(name, read.utf8), read.encoding
+    if document := _split_past(name, data, checked) if checked else None:
+        encoding, searched = "utf-8", document.pieces[0].start + checked
+    else:
+        read = decoded(name, data)
+        document, encoding, searched = split(name, read.utf8), read.encoding, 0
     top, problems, fills = (*salvage(document.top), {}) if whole else parse_top(document)
     if key := newer_format(top):
         message = (
@@ -128,7 +147,18 @@ def load(
         history = StoredHistory(document, warn)
         notices += [f"The records of {name} are now each under [[history]]."] if inline else []
     mark = BOM_UTF8 if encoding == "utf-8-sig" else b""
-    return Snapshot(data, mark, document, reader, state, history, notices)
+    return Snapshot(data, mark, document, reader, state, history, notices, searched)
+
+
+def _split_past(name: str, data: bytes, checked: int) -> Document | None:
+    """None if anything after those bytes is unusual, so that every problem gets its true line."""
+    start = data.find(NEXT_RECORD) + 1
+    short = data[:start] + data[start + checked :]
+    with suppress(BadFile):
+        document = split(name, decoded(name, short).utf8)
+        if document.data is short and document.pieces == [Piece(start, len(short), plain=True)]:
+            return replace(document, data=data, runs=[[Piece(start, len(data), plain=True)]])
+    return None
 
 
 def record_text(entry: Entry) -> str:
@@ -154,8 +184,12 @@ def check_top(
     The sheets, tables and so on that no edit touched may be `left_out` of it.
     """
 
+    is_out = cache(lambda *topic: left_out and left_out(topic))
+
     def compared(state: State) -> tuple[object, ...]:
-        values = {p: v for p, v in state.values.items() if not (left_out and left_out(p.path))}
+        values = {
+            p: v for p, v in state.values.items() if not is_out(p.section.table, p.who or p.name)
+        }
         own = {
             p: v
             for p, v in state.unknown.items()
@@ -178,6 +212,17 @@ def check_top(
             f"The top of {name} cannot be updated safely as it is written{reason}, so nothing "
             "was recorded. Write that sheet as plain key = value lines under its own header."
         )
+
+
+def _without_middles(
+    marks: Sequence[Statement], is_untouched: Callable[[Keys], bool]
+) -> list[Statement]:
+    """Only the ends of each row of untouched things, so that an editor takes the rest as text."""
+    kept = []
+    for table, row in groupby(marks, lambda m: m.is_header and is_untouched(m.path) and m.path[0]):
+        own = list(row)
+        kept += [own[0], own[-1]] if table and own[1:] else own
+    return kept
 
 
 def _topic(path: Keys) -> Keys:

@@ -66,9 +66,11 @@ def part_of(word: str) -> Callable[[str], bool]:
     words = _plain_words(word)
     says_enough = any(not (one.isdecimal() or one in SMALL_WORDS) for one in words)
     sought = f" {' '.join(words)} "
-    is_whole = says_enough and not re.search(r"[^\w\s.'’-]", loose(word))
     return lambda name: (
-        is_whole and words[0] in loose(name) and sought in f" {' '.join(_plain_words(name))} "
+        says_enough
+        and words[0] in loose(name)
+        and sought in f" {' '.join(_plain_words(name))} "
+        and not re.search(r"[^\w\s.'’-]", loose(word))
     )
 
 

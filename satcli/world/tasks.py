@@ -1,6 +1,7 @@
 """Long tasks, duels and clocks: successes that are added up over several rolls or ticks."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple, Unpack
 
@@ -209,7 +210,22 @@ class TaskOptions(RecordOptions, total=False):
     between: Annotated[Several, Option("A duel's sides.", "WHO,WHO", "", "characters", True)]
 
 
-class TaskEntry(Entry, frozen=True):
+class OnTask:
+    """A kind of record that may work on a task."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def shown_task(self) -> Task | None: ...
+
+
+def task_shown_with(entry: Entry) -> Task | None:
+    """The task that a record worked on, as it left it."""
+    return entry.shown_task if isinstance(entry, OnTask) else None
+
+
+class TaskEntry(Entry, OnTask, frozen=True):
     """A task or duel was set, replaced, ticked, closed or removed. A duel is ticked for `who`."""
 
     kind: str = "task"
@@ -227,6 +243,10 @@ class TaskEntry(Entry, frozen=True):
         """The task as this left it."""
         ticked = self.stood.after(self.who, self.count, rolls=0)
         return ticked._replace(closed=self.action == "close")
+
+    @property
+    def shown_task(self) -> Task | None:
+        return None if self.action in ("add", "remove") else self.progress
 
     def effects(self, before: Values) -> list[Change] | None:
         if self.action == "remove":

@@ -9,7 +9,8 @@ from satcli.dice.row_keys import ABOVE, BELOW, parse_key
 from satcli.dice.tables import from_rows
 from satcli.errors import SatError
 from satcli.store.toml.literals import literal
-from satcli.store.toml.reader import Node, Reader
+from satcli.store.toml.nodes import Node
+from satcli.store.toml.reader import Reader
 from satcli.store.toml.tables import as_toml, read_tables
 
 

@@ -11,7 +11,8 @@ from imported import foundry, oracle, pipes, refusal, tables
 from satcli.errors import SatError
 from satcli.importing import read_tables
 from satcli.store.toml.literals import literal
-from satcli.store.toml.reader import Node, Reader
+from satcli.store.toml.nodes import Node
+from satcli.store.toml.reader import Reader
 from satcli.store.toml.tables import as_toml
 from satcli.store.toml.tables import read_tables as read_campaign
 from satcli.text.names import fold

@@ -12,7 +12,9 @@ from satcli.ledger.index import Index
 from satcli.ledger.state import State
 from satcli.store.journal import Journal
 from satcli.store.snapshot import load
+from satcli.store.toml.reader import Reader
 from satcli.store.toml.statements import landmarks, statements
+from satcli.store.toml.top import read_top
 from satcli.world.prep import TABLES
 
 FILLER = "".join(
@@ -56,6 +58,67 @@ def test_tables_whose_rows_wait_are_as_if_parsed_at_once(text):
     assert read(whole=False) == read(whole=True)
 
 
+THINGS = """
+[characters.Ann]
+name = " Ann B "
+player = 7
+pwr = "2"
+npc = "yes"
+skills = { Climbing = 2, "Old  Lore" = 0 }
+gear = { Rope = 3 }
+favours.Oskar = 1
+[characters.bo]
+name = ""
+[characters.bo.traits]
+Stubborn = 1
+[tasks.Wall]
+needs = 3
+between = ["ann", "Bo"]
+closed = false
+"""
+SLIPS = [
+    ("", ""),
+    ("Stubborn = 1", "Stubborn = 1\nstubborn = 2"),
+    ("Stubborn = 1", '" " = 1'),
+    ("Climbing = 2", "Climbing = 1000"),
+    ("Climbing = 2", "Climbing = { level = 1, points = 2 }"),
+    ("{ Rope = 3 }", '["Rope"]'),
+    ("Rope = 3", "Rope = -3"),
+    ("Rope = 3", "Rope = 1_000_001"),
+    ("Oskar = 1", "Oskar = 1_000_001"),
+    ('npc = "yes"', 'npc = "maybe"'),
+    ("needs = 3", "needs = 0"),
+    ("needs = 3", "rolls = 3"),
+    ("closed = false", "colour = 1"),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), SLIPS)
+def test_a_sheet_or_task_read_in_one_step_is_as_if_read_closely(monkeypatch, old, new):
+    def read():
+        reader = Reader()
+        state = read_top(tomllib.loads(THINGS.replace(old, new)), reader)
+        said = reader.problems, reader.warnings
+        return state.values, state.labels, state.unknown, said, dict(reader.nodes)
+
+    quickly = read()
+    for module in ("top", "optional"):
+        monkeypatch.setattr(f"satcli.store.toml.{module}.read_usual", lambda *given: None)
+    assert quickly == read()
+
+
+@pytest.mark.parametrize("who", ["a0", "a4", "a5", "a9"])
+def test_a_change_among_many_sheets_lands_on_its_own(table, who):
+    sheet = "{}[characters.a{}]\nfin = 1\n\n[characters.a{}.skills]\nx = 1\n\n"
+    table.add_to_top("".join(sheet.format("# Half way\n" * (n == 5), n, n) for n in range(10)))
+    expected = table.data()["characters"]
+    table.play(f"gear add {who} rope", f"{who} fin 5 --final 11111", "npc add Oskar")
+    expected[who] |= {"gear": {"rope": 1}, "unspent_points": 5}
+    *others, last = table.data()["characters"].items()
+    assert dict(others) == expected and last[0] == "oskar"
+    assert "# Half way\n[characters.a5]" in table.text()
+
+
 def test_a_roll_loads_every_section_but_few_features(table):
     table.sat("magena fin 3")
     code = """
@@ -71,6 +134,7 @@ print(*loaded)
 """
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=table.folder, text=True)
     idle = {"typer", "rich", "satcli.records", "satcli.campaign.whole", "satcli.games.dice_roll"}
+    idle |= {"satcli.games.effort", "satcli.cli.guessing"}
     assert "satcli.games.risk" in loaded.split() and idle.isdisjoint(loaded.split())
 
 

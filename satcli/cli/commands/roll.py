@@ -14,7 +14,6 @@ from ..registry import command
 from ..terminal.lines import item, quiet
 from ..terminal.lines import line as terminal_line
 from ..terminal.rolls import LEGEND
-from ..terminal.values import one_value
 
 
 @command(
@@ -35,6 +34,8 @@ def roll(cli: Invocation, flags: RollFlags, words: RollWords = None) -> int:
     """Make a Risk (-r), open, comparative or obstacle (-d) roll, or roll dice or a table."""
     campaign = cli.roller(or_personal=not words or looks_like_notation(" ".join(words)))
     if words and not (flags or words[3:]) and (asked := value_asked_for(cli.state(), words)):
+        from ..terminal.values import one_value
+
         state, (who, value) = cli.state(), asked
         shown = terminal_line(*one_value(state, who, value))
         cli.show(lambda: [shown], lambda: [value._asdict()])

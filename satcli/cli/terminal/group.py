@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ...games.dice_roll import DiceEntry
-from ...games.effort import task_shown_with
 from ...games.pool import PoolRoll
 from ...games.table_roll import TableEntry
 from ...games.versus import VersusEntry
@@ -12,7 +11,7 @@ from ...ledger.frozen import replace
 from ...ledger.state import State
 from ...ledger.telling import Telling
 from ...text.phrases import counted, dotted
-from ...world.tasks import ending
+from ...world.tasks import ending, task_shown_with
 from .follow_ups import follow_ups
 from .lines import (
     Block,

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...games.effort import task_shown_with
 from ...ledger.entry import Entry
 from ...ledger.frozen import replace
 from ...ledger.state import State
-from ...world.tasks import Task, bar, scores, time_spent
+from ...world.tasks import Task, bar, scores, task_shown_with, time_spent
 from .lines import BAR, Line, Span, gm_notes, item, line, quiet, remedy, strong
 
 

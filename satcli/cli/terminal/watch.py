@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ...games.bowl import BOWL, uses_bowl
-from ...games.effort import task_shown_with
 from ...ledger.entry import Entry
 from ...ledger.rolls import Roll
 from ...ledger.sections import NOBODY
@@ -14,7 +13,7 @@ from ...world.cast import cast_of, cast_words
 from ...world.notes import NoteEntry
 from ...world.scenes import difficulty_words, present_scene
 from ...world.sessions import SESSION_TITLE
-from ...world.tasks import Task, bar, open_tasks, scores, time_spent
+from ...world.tasks import Task, bar, open_tasks, scores, task_shown_with, time_spent
 from .canvas import Canvas, Row, beside, padded
 from .lines import (
     BAR,

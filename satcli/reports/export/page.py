@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...games.bowl import BOWL, uses_bowl
-from ...games.effort import task_shown_with
 from ...ledger.entry import Entry
 from ...ledger.sections import NOBODY
 from ...ledger.state import State
@@ -16,6 +15,7 @@ from ...world.lore import LORE, topic
 from ...world.secrets import RevealEntry
 from ...world.sheets import all_sheets, listed_name, standing
 from ...world.skills import SKILLS
+from ...world.tasks import task_shown_with
 from ...world.values import value_names
 from ..chapters import Sessions
 from ..sheet_facts import facts, other_values, tracks

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...games.dice_roll import DiceEntry
-from ...games.effort import task_shown_with
 from ...games.progression import AdvanceEntry
 from ...games.value_change import ChangeEntry
 from ...ledger.entry import Entry
@@ -16,7 +15,7 @@ from ...ledger.state import State
 from ...ledger.wording import change_words
 from ...text.phrases import visible
 from ...world.setbacks import is_dead
-from ...world.tasks import progress
+from ...world.tasks import progress, task_shown_with
 from ..chapters import Sessions
 
 _OWN = ("risk", "difficulty", "successes", "won", "excess", "points", "total", "result", "seed")

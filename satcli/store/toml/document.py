@@ -86,12 +86,13 @@ def split(name: str, data: bytes) -> Document:
     # Most histories have nothing odd, and then no statement past their first line is looked at.
     first = re.search(rb"\n\[\[history\]\]\r?\n", data)
     enough = first.end() if first and odd_places.after(first.start() + 1) == len(data) else None
-    head = str(memoryview(data)[:enough], "utf-8")
+    end = first.start() + 1 if first and enough else None
+    head = b"".join([memoryview(data)[:end], GAP.encode() if end else b""]).decode()
     above = list(takewhile(lambda one: not _opens_record(one), _checked(name, head, 0, landmarks)))
-    top = [head[: above[-1].end if above else 0]]
-    if first and enough and len(head) - len(top[0]) == len(first[0]) - 1:
-        run = [Piece(first.start() + 1, len(data), plain=True)]
-        return Document(name, data, top[0] + GAP, [run], above)
+    length = above[-1].end if above else 0
+    if end and length == len(head) - len(GAP):
+        return Document(name, data, head, [[Piece(end, len(data), plain=True)]], above)
+    top = [head[:length]]
     runs: list[list[Piece]] = []
     # TOML's syntax is ASCII. Read a byte as a letter, and offsets in the text are offsets in data.
     text, end = str(memoryview(data)[:enough], "latin-1"), len(top[0].encode())

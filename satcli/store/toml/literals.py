@@ -18,6 +18,8 @@ _WIDTH = 100
 def literal(value: object) -> str:
     if isinstance(value, str):
         quoted = json.dumps(value, ensure_ascii=False)
+        if quoted.isprintable():
+            return quoted
         return re.sub(_UNSEEN, lambda found: f"\\u{ord(found[0]):04x}", quoted)
     if isinstance(value, bool):
         return "true" if value else "false"

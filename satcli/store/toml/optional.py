@@ -11,8 +11,10 @@ from ...ledger.sections import NOBODY, SECTIONS, AnyPlace, ByNameOnSheet, Who
 from ...ledger.shapes import COUNT, TEXT, fields_of, known_key
 from ...text.names import Key, fold
 from ...world.lore import LORE, Lore
-from ...world.tasks import TASK, TASKS
-from .reader import Node, Reader
+from ...world.tasks import TASK, TASK_NAME, TASKS
+from .nodes import Node
+from .reader import Reader
+from .usual import read_usual
 
 Found = dict[AnyPlace, object]
 
@@ -24,7 +26,7 @@ def read_counts(reader: Reader, node: Node, section: ByNameOnSheet[int], who: Wh
     if not node.spelled[1:] and isinstance(listed, list) and all(map(_is_name, listed)):
         for key, count in Counter(map(fold, listed)).items():
             label = next(name.strip() for name in listed if fold(name) == key)
-            reader.nodes[(*node.path, key)] = Node(
+            reader.nodes.made[(*node.path, key)] = Node(
                 (*node.path, key), [((*node.keys, label), count)]
             )
             found[section.of(who, key)] = count
@@ -61,6 +63,11 @@ def read_tasks(reader: Reader, section: Node | None) -> Found:
     for key, node in (
         names_under(reader, section, "a table for each task").items() if section else ()
     ):
+        usual = isinstance(node.value, dict) and "needs" in node.value and read_usual(reader, node)
+        if usual:
+            name = TASK_NAME.of(key)
+            found |= usual | {name: name.value_in(usual).strip() or node.keys[-1].strip()}
+            continue
         with reader.kept_if_unreadable(
             node, "a table with needs = N, and a task's other keys"
         ) as fitting:

@@ -8,8 +8,8 @@ from ...ledger.kinds import Edit
 from ...ledger.state import State
 from ...text.names import fold
 from .editor import Editor
-from .reader import Reader, spelled
-from .rewrite import Nodes
+from .nodes import Nodes, spelled
+from .reader import Reader
 from .top import read_top
 
 

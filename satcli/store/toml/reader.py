@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
-from msgspec import Struct
-
 from ...ledger.sections import AnyPlace, KeyPath
 from ...ledger.shapes import Fields, Mismatch, Shape, known_key, shown
 from ...text.names import Key, fold, typo_of
+from .nodes import Node, Nodes
 from .statements import Keys
 
 T = TypeVar("T")
@@ -28,32 +27,12 @@ _EVERYDAY_WORDS = {
 }
 
 
-class Node(Struct, frozen=True):
-    """What stands at a canonical path, under each spelling that the file has for it."""
-
-    path: KeyPath
-    spelled: list[tuple[Keys, Any]]
-
-    @property
-    def keys(self) -> Keys:
-        return self.spelled[0][0]
-
-    @property
-    def value(self) -> Any:
-        return self.spelled[0][1]
-
-    @property
-    def whole(self) -> Any:
-        """Its value, or all of a table that is spelled in several ways."""
-        tables = [value for _, value in self.spelled if isinstance(value, dict)]
-        return {k: v for table in tables for k, v in table.items()} if tables[1:] else self.value
-
-
 class Reader:
     def __init__(self) -> None:
         self.problems: list[tuple[Keys, str]] = []
         self.warnings: list[tuple[Keys, str]] = []
-        self.nodes: dict[KeyPath, Node] = {}
+        self.nodes = Nodes()
+        self.labels: dict[AnyPlace, str] = {}  # Of the names in what is unopened.
         self.unknown: dict[KeyPath, object] = {}
         self.fills: Mapping[Keys, Callable[[], list[str]]] = {}  # See `unparsed.Fill`.
         self.format = 0  # The one that the file declares, if any.
@@ -122,7 +101,7 @@ class Reader:
         if len(self.problems) > problems:
             found.clear()
             del self.problems[problems:], self.warnings[warnings:]
-            for within in (self.nodes, self.unknown):
+            for within in (self.nodes.made, self.unknown):
                 for path in [path for path in within if path[: len(node.path)] == node.path]:
                     del within[path]
             self.unknown[node.path] = node.value
@@ -140,7 +119,7 @@ class Reader:
         found = {}
         for key, value in table.items():
             path = (*node.path, key)
-            self.nodes[path] = found[key] = Node(path, [((*keys, key), value)])
+            self.nodes.made[path] = found[key] = Node(path, [((*keys, key), value)])
         return found
 
     def _items(self, node: Node | None, what: str) -> Iterable[tuple[Keys, Any]]:
@@ -152,16 +131,10 @@ class Reader:
                 self.problems.append((keys, f"{what} is {shown(table)}; {remedy}."))
 
     def _file(self, found: dict[str, Node], path: KeyPath, keys: Keys, value: Any) -> None:
-        node = self.nodes[path] = found.setdefault(path[-1], Node(path, []))
+        node = self.nodes.made[path] = found.setdefault(path[-1], Node(path, []))
         node.spelled.append((keys, value))
 
 
 def typo_warning(key: str, known: Iterable[str]) -> str:
     meant = typo_of(key, known)
     return f'"{key}" is kept, but has no effect. Did you mean {meant}?' if meant else ""
-
-
-def spelled(nodes: Mapping[KeyPath, Node], path: KeyPath, own: Keys = ()) -> Keys:
-    """A path in the file's spelling as far as the file has it, and from there on in its `own`."""
-    length = next(n for n in range(len(path), -1, -1) if path[:n] in nodes)
-    return nodes[path[:length]].keys + (own or path)[length:]

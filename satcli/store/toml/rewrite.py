@@ -1,7 +1,5 @@
 """Bringing the text at the top of the file into line with new values."""
 
-from collections.abc import Mapping
-
 from ...ledger.sections import NAME, AnyPlace, ByNameOnSheet, KeyPath, attachment, same_table
 from ...ledger.state import State
 from ...text.names import Key
@@ -12,12 +10,11 @@ from ...world.skills import skill_from
 from ...world.tasks import TASK_NAME
 from ...world.values import VALUE_SECTIONS, places_of
 from .editor import Editor
-from .reader import Node, Reader, spelled
+from .nodes import Nodes, spelled
+from .reader import Reader
 from .statements import Keys
 from .top import FORMAT
 from .values import rewrite_values
-
-Nodes = Mapping[KeyPath, Node]
 
 
 def rewrite(editor: Editor, nodes: Nodes, old: State, new: State) -> None:

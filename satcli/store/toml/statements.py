@@ -19,9 +19,7 @@ _BASIC = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _PART = rf"""[A-Za-z0-9_-]+|{_BASIC}|'[^'\n]*'"""
 # A longer key is read only far enough to show that it is too deep.
 _KEY = rf"(?:{_PART})(?:[ \t]*\.[ \t]*(?:{_PART})){{0,{NESTING + 1}}}"
-_START = re.compile(
-    rf"[ \t]*(?:(?P<open>\[\[?)[ \t]*(?P<header>{_KEY})[ \t]*[].]|(?P<key>{_KEY})[ \t]*[=.][ \t]*)"
-)
+_START = re.compile(rf"[ \t]*+(?P<open>\[\[?)?[ \t]*(?P<key>{_KEY})[ \t]*(?(open)[].]|[=.][ \t]*)")
 _TOKEN = re.compile(
     r'"""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}'
     rf"""|'''[\s\S]*?'{{3,5}}|{_BASIC}|'[^'\n]*'|#[^\r\n]*|[][{{}}\n]"""
@@ -32,6 +30,10 @@ _PLAIN_VALUE = r'"(?!"")[^\n]*+|\w[^\n]*+|\[\r?\n(?:  "[^"]*+",\r?\n)*+\]\r?'
 _PLAIN_BODY = rf'(?:(?:[\w-]++|"[^"\\\n]*+") = (?:{_PLAIN_VALUE})\n|\r?\n)*+'
 _PLAIN_HEADER = r'\[([\w-]++(?:\.[\w-]++){0,3}+)(?:\."([^"\\\n]*+)")?\]\r?\n'
 _PLAIN_LINES = re.compile(f"(?:{_PLAIN_HEADER})?{_PLAIN_BODY}", re.ASCII)
+_ROWS = (
+    r'\[tables\.(?:([\w-]++)|"([^"\\\n]*+)")\]\r?\n(?:dice = "[^"\n]*+"\r?\n)?'
+    r'(?:rows = \[\r?\n(?:  "[^"]*+",\r?\n)*+\]\r?\n|(?:[0-9-]++ = "(?!"").*+\n)*+)[\r\n]*+(?=\[)'
+)
 
 
 class Statement(Struct, frozen=True):
@@ -45,6 +47,7 @@ class Statement(Struct, frozen=True):
     value: tuple[int, int] = (0, 0)
     comments: tuple[tuple[int, int], ...] = ()
     depth: int = 0
+    is_rows: bool = False  # A landmark that is a whole random table, with only ordinary rows.
 
     @property
     def is_header(self) -> bool:
@@ -68,8 +71,12 @@ def landmarks(text: str, start: int = 0) -> Iterator[Statement]:
     """Like `statements`, but ordinary pairs are taken as part of their header, or as blank."""
     section: Keys = ()
     while start < len(text):
-        plain = _PLAIN_LINES.match(text, start)
-        if not plain or plain.end() == start or len(section) >= NESTING:
+        rows = text.startswith("[tables.", start) and re.compile(_ROWS, re.ASCII).match(text, start)
+        plain = rows or _PLAIN_LINES.match(text, start)
+        if rows:
+            keys: Keys = "tables", rows[1] or rows[2]
+            statement = Statement("table", start, rows.end(), keys, keys, depth=2, is_rows=True)
+        elif not plain or plain.end() == start or len(section) >= NESTING:
             statement = _statement(text, start, section)
         elif plain[1]:
             keys = (*plain[1].split("."), *(() if plain[2] is None else [plain[2]]))
@@ -106,15 +113,15 @@ def lines_of(text: str, paths: Collection[Keys]) -> dict[Keys, int]:
 
 def _statement(text: str, start: int, section: Keys) -> Statement:
     found = _START.match(text, start)
-    end, comments, depth = _extent(text, found.end() if found and found["key"] else start)
+    end, comments, depth = _extent(text, found.end() if found and not found["open"] else start)
     code_end = end
     if comments and not text[comments[-1][1] : end].strip():
         code_end = comments[-1][0]
     if not found:
         code = text[start:code_end].strip(" \t\r\n")
         return Statement("broken" if code else "blank", start, end, comments=comments, depth=depth)
-    keys = _keys(found["header"] or found["key"])
-    if found["header"]:
+    keys = _keys(found["key"])
+    if found["open"]:
         kind: Literal["array", "table"] = "array" if found["open"] == "[[" else "table"
         return Statement(kind, start, end, keys, keys, comments=comments, depth=len(keys))
     value = found.end(), found.end() + len(text[found.end() : code_end].rstrip())

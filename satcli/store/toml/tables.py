@@ -13,7 +13,8 @@ from ...errors import UsageError
 from ...ledger.prepared import Prepared
 from ...ledger.shapes import TEXT, ListOf
 from ...world.prep import SITUATION_TEXTS, situation_table
-from .reader import Node, Reader
+from .nodes import Node
+from .reader import Reader
 from .statements import Keys
 from .unparsed import Fill
 

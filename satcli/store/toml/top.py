@@ -7,6 +7,7 @@ from ...ledger.frozen import replace
 from ...ledger.prepared import Prepared
 from ...ledger.sections import (
     ATTACHED,
+    NAME,
     NO_KEY,
     NOBODY,
     SECTIONS,
@@ -27,10 +28,12 @@ from ...world.setbacks import PENALTY_SHAPE, SETBACKS, Setback
 from ...world.skills import SKILL, SKILLS, invested_in
 from ...world.tasks import TASKS
 from ...world.values import FORMULAS, OWN_FORMULAS
+from .nodes import Node
 from .optional import read_counts, read_lore, read_rules, read_tasks
-from .reader import Node, Reader
+from .reader import Reader
 from .secret_flags import secret_flags
 from .tables import Locate, read_tables
+from .usual import read_usual
 from .values import read_values, warn_of_stray_values
 
 _DECLARING = bowl, sessions, sheets  # With those above, these bring in every section.
@@ -74,7 +77,7 @@ def newer_format(data: dict[str, Any]) -> str | None:
 
 def read_top(data: dict[str, Any], reader: Reader, locate: Locate | None = None) -> State:
     """With a way to `locate` their problems later, tables are read only when they are needed."""
-    root = reader.nodes[()] = Node((), [((), data)])
+    root = reader.nodes.made[()] = Node((), [((), data)])
     found = reader.keyed(root, "The campaign", _KEYS)
     rules = read_rules(reader, found.get("rules"))
     values: dict[AnyPlace, object] = {}
@@ -97,7 +100,11 @@ def read_top(data: dict[str, Any], reader: Reader, locate: Locate | None = None)
         values={place: v for place, v in values.items() if place.stored(v) is not None},
         name=about.get("name", ""),
         rules=rules,
-        labels={p: reader.nodes[p.path].keys[-1] for p in values if p.section.is_named},
+        labels={
+            p: reader.labels.get(p) or reader.nodes[p.path].keys[-1]
+            for p in values
+            if p.section.is_named
+        },
         unknown=reader.unknown,
     )
     tables = read_tables(reader, found.get("tables"), locate)
@@ -124,6 +131,8 @@ def _prepared_scene(reader: Reader, node: Node) -> Scene:
 def _sheet(reader: Reader, sheet: Node, per_level: int) -> dict[AnyPlace, object]:
     who, name = Who(Key(sheet.path[-1])), sheet.keys[-1].strip()
     name = name[0].upper() + name[1:]
+    if usual := read_usual(reader, sheet, per_level):
+        return usual | {NAME.of(who): NAME.of(who).value_in(usual).strip() or name}
     found = reader.keyed(sheet, name, _SHEET_KEYS, _ALIASES)
     optional = read_values(reader, who, found) | _optional(reader, found, who)
     if reader.unknown and isinstance(sheet.value, dict):

@@ -1,9 +1,7 @@
 """Parsing the top without the rows of its tables, which are most of a big world."""
 
-import re
 from collections.abc import Callable
-from functools import cache, partial
-from itertools import zip_longest
+from functools import partial
 from typing import Any
 
 from .document import Document
@@ -11,32 +9,21 @@ from .problems import Problem, located, salvage
 from .statements import Keys, Statement, line_at
 
 Fill = Callable[[], list[str]]
-"""Parses a table's rows into its value, once, and gives the problems of their syntax."""
-
-_OTHER_KEY = r"\n(?!rows = |dice = )[^\d \]\r\n]"
+"""Parses a table's rows into its value, and gives the problems of their syntax."""
 
 
 def parse_top(document: Document) -> tuple[dict[str, Any], list[Problem], dict[Keys, Fill]]:
     """Like `salvage`, but a table that has only ordinary rows is empty until it is filled."""
     text = document.top
-    marks = document.landmarks
-    whole = (one for one, after in zip_longest(marks, marks[1:]) if not after or after.is_header)
-    if tables := [one for one in whole if _has_only_rows(text, one)]:
+    if tables := [one for one in document.landmarks if one.is_rows]:
         starts = [0, *(table.end for table in tables)]
         ends = [*(text.find("\n", table.start) + 1 or table.end for table in tables), None]
         top, problems = salvage("".join(text[a:b] for a, b in zip(starts, ends, strict=True)))
         is_sound = not problems and isinstance(top["tables"], dict)
         values = {table: top["tables"][table.keys[1]] for table in tables if is_sound}
         if values and not any(values.values()):
-            fills: dict[Keys, Fill]
-            fills = {t.keys: cache(partial(_fill, document, t, values[t])) for t in tables}
-            return top, [], fills
+            return top, [], {t.keys: partial(_fill, document, t, values[t]) for t in tables}
     return *salvage(text), {}
-
-
-def _has_only_rows(text: str, one: Statement) -> bool:
-    is_table = one.kind == "table" and one.keys[:-1] == ("tables",)
-    return is_table and not re.compile(_OTHER_KEY).search(text, one.start, one.end)
 
 
 def _fill(document: Document, table: Statement, value: dict[str, Any]) -> list[str]:

@@ -20,8 +20,9 @@ from ...world.values import (
     within,
 )
 from .literals import dotted_key
+from .nodes import Node, spelled
 from .optional import names_under
-from .reader import Node, Reader, spelled
+from .reader import Reader
 
 if TYPE_CHECKING:
     from .editor import Editor
@@ -39,7 +40,7 @@ def read_values(reader: Reader, who: Who, found: dict[str, Node]) -> dict[AnyPla
             fitting |= _value(reader, node, places_of(who, key))
         values |= fitting
         for place in fitting:
-            reader.nodes[place.path] = node
+            reader.nodes.made[place.path] = node
     for key, node in names_under(reader, maxima, "a table of names").items() if maxima else ():
         own, alias = places_of(who, key), values.get(places_of(who, key).maximum)
         with reader.kept_if_unreadable(node, "the one maximum of a number in values") as fitting:
@@ -47,7 +48,7 @@ def read_values(reader: Reader, who: Who, found: dict[str, Node]) -> dict[AnyPla
             reader.problems += [(node.keys, "")] if alias or own.number not in values else []
         values |= fitting
         if alias:
-            reader.nodes[own.maximum.path] = reader.nodes[own.number.path]
+            reader.nodes.made[own.maximum.path] = reader.nodes[own.number.path]
     for place, maximum in values.items():
         own = places_of(who, place.name)
         number = values.get(own.number, 0)

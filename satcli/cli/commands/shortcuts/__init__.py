@@ -2,6 +2,7 @@
 
 from ....errors import Remedy, SatError, UsageError
 from ....games.options import RollFlags
+from ....ledger.sections import SHEETS
 from ....ledger.state import State
 from ....lines.plain_rolls import starts_named_dice
 from ....lines.reader import read_opening
@@ -10,7 +11,6 @@ from ....lines.value_words import starts_change
 from ....text import names
 from ....text.phrases import quoted
 from ....world.prep import MACROS, TABLES
-from ...guessing.commands import check_not_a_command, no_command
 from ...invocation import Invocation
 from ...parameters import RollWords
 from ...registry import command
@@ -26,11 +26,13 @@ def without_a_command(cli: Invocation, flags: RollFlags, words: RollWords = None
     state = _state(cli, words, flags)
     opening = read_opening(state, words)
     if not opening.is_whole_name:
+        from ...guessing.commands import check_not_a_command, no_command
+
         # Short of a whole name, a slip for a command must never come to be a roll.
         check_not_a_command("", words, {})
-    if not opening.is_name_begun:
-        known = [*state.characters.values(), *state.prep(MACROS).names, *state.prep(TABLES).names]
-        raise no_command("", opening.first, known, words[1:])
+        if not opening.is_name_begun:
+            prepared = *state.prep(MACROS).names, *state.prep(TABLES).names
+            raise no_command("", opening.first, [*state.characters.values(), *prepared], words[1:])
     if opening.is_list_alone and not flags:
         example = Remedy(f"{quoted(opening.first)} wis 2")
         raise SatError("What do they roll? Say it as in: ", example)
@@ -47,6 +49,8 @@ def _state(cli: Invocation, words: list[str], flags: RollFlags) -> State:
     try:
         named = cli.roller().view_naming(words)
     except SatError as error:
+        from ...guessing.commands import check_not_a_command
+
         check_not_a_command("", words, {})
         if cli.has_campaign:
             raise
@@ -55,7 +59,5 @@ def _state(cli: Invocation, words: list[str], flags: RollFlags) -> State:
     whole = " ".join(words)
     is_prepared = names.find(whole, named.prep(TABLES).names | named.prep(MACROS).names)
     is_value = starts_named_dice(named, [], words) or starts_change(named, [], words)
-    is_rolled = (
-        is_prepared or is_value or flags or (words[1:] and not names.find(whole, named.characters))
-    )
+    is_rolled = is_prepared or is_value or flags or (words[1:] and not named.called(whole, SHEETS))
     return named if is_rolled or cli.gm else cli.roller().view()

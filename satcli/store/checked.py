@@ -1,0 +1,52 @@
+"""Remembering how much of a long history has been searched, and found plain and free of secrets.
+
+A note in the user's cache folder has only a length and the digest of those bytes, so any edit
+voids it. Nothing but time depends on a note: one that cannot be read or written is done without.
+"""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from .. import __version__
+from .snapshot import Snapshot
+from .toml.document import NEXT_RECORD
+
+_WORTH_A_NOTE = 2**18
+"""Bytes, or some 800 records."""
+
+
+def checked_length(data: bytes) -> int:
+    """How many bytes at the start of a file's history need no search."""
+    history = memoryview(data)[data.find(NEXT_RECORD) + 1 or len(data) :]
+    if len(history) > _WORTH_A_NOTE:
+        with suppress(OSError, ValueError):
+            length, digest = _note_on(history).read_text("ascii").split()
+            if digest == _digest(history[: int(length)]):
+                return int(length)
+    return 0
+
+
+def note_checked(snapshot: Snapshot) -> None:
+    """For a file that has been found to have no secrets."""
+    older, unnoted = snapshot.older_records, len(snapshot.data) - snapshot.searched
+    if min(len(older), unnoted) > _WORTH_A_NOTE:
+        with suppress(OSError):
+            note = _note_on(older)
+            note.parent.mkdir(0o700, parents=True, exist_ok=True)
+            note.write_text(f"{len(older)} {_digest(older)}\n", "ascii")
+
+
+def _note_on(history: memoryview) -> Path:
+    """A history is known by how it starts, wherever its file is."""
+    named = (os.environ.get(name, "") for name in ("XDG_CACHE_HOME", "LOCALAPPDATA"))
+    folder = next(filter(os.path.isabs, [*named, os.path.expanduser("~/.cache")]), os.devnull)
+    return Path(folder, "satcli", _digest(history[:1000])[:16])
+
+
+def _digest(records: memoryview) -> str:
+    """Another version may search for other things."""
+    digest = sha256(__version__.encode())
+    digest.update(records)
+    return digest.hexdigest()

@@ -110,7 +110,7 @@ class KeyShape(TextShape):
     wants = "a name in quotes"
 
     def read(self, value: object) -> str:
-        return fold(super().read(value))
+        return fold(value if type(value) is str else super().read(value))
 
 
 class OneOf(KeyShape):

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
+from mmap import mmap
 from typing import TypeVar
 
 from ..ledger.entry import Entry
@@ -18,6 +19,7 @@ _WORTH_A_CORE = 500_000
 """Bytes, or some 1,500 records."""
 _AHEAD = 2**20
 """How many bytes of results the child may have ready, so that a slow moment stalls neither."""
+_FREE, _TAKEN, _SENT = b"\0", 1, 2
 
 
 def examined(
@@ -30,16 +32,36 @@ def examined(
         entries = StoredHistory(document, warnings.append).read([chunk])
         return [(entry, examine(entry)) for entry in entries], warnings
 
-    chunks = StoredHistory(document, warn).chunks()
-    shared = len(document.data) > _WORTH_A_CORE and _is_free()
-    turns = [(chunk, shared and n % 2 == 1) for n, chunk in enumerate(chunks)]
-    with closing(_in_child(done(chunk) for chunk, theirs in turns if theirs)) as results:
-        for chunk, theirs in turns:
-            # Whatever the child failed at is done here, so that its error is raised as usual.
-            pairs, warnings = (next(results, None) if theirs else None) or done(chunk)
-            for warning in warnings:
-                warn(warning)
-            yield from pairs
+    chunks = list(StoredHistory(document, warn).chunks())
+    is_shared = len(document.data) > _WORTH_A_CORE and chunks and _is_free()
+    for pairs, warnings in _shared(done, chunks) if is_shared else map(done, chunks):
+        for warning in warnings:
+            warn(warning)
+        yield from pairs
+
+
+def _shared(work: Callable[[Piece], T], chunks: list[Piece]) -> Iterator[T]:
+    """Like `map`. Each process takes the next chunk that is free, as either may be the slower."""
+    marks = mmap(-1, len(chunks))
+
+    def worked(then: int) -> Iterator[tuple[int, T]]:
+        # There is no lock, as it does no harm if both take the same one.
+        while (number := marks.find(_FREE, 0)) >= 0:
+            marks[number] = _TAKEN
+            result = work(chunks[number])
+            marks[number] = then
+            yield number, result
+
+    ready: dict[int, T] = {}
+    own = worked(_TAKEN)
+    with closing(_in_child(worked(_SENT))) as theirs:
+        next(theirs, None)
+        for number, chunk in enumerate(chunks):
+            while number not in ready:
+                found = (marks[number] != _SENT and next(own, None)) or next(theirs, None)
+                # Whatever the child failed at is done here, so that its error is raised as usual.
+                ready.update([found or (number, work(chunk))])
+            yield ready.pop(number)
 
 
 def _is_free() -> bool:
@@ -48,8 +70,8 @@ def _is_free() -> bool:
     return sys.platform == "linux" and alone and len(os.sched_getaffinity(0)) > 1
 
 
-def _in_child(items: Iterable[T]) -> Generator[T, None, None]:
-    """The items as a child process works them out, for as long as that goes well."""
+def _in_child(items: Iterable[T]) -> Generator[T | None, None, None]:
+    """None once a child has started, and then the items, for as long as its work goes well."""
     import fcntl
 
     reader, writer = os.pipe()
@@ -65,6 +87,7 @@ def _in_child(items: Iterable[T]) -> Generator[T, None, None]:
                 finally:
                     os._exit(0)
         try:
+            yield None
             while True:
                 yield pickle.load(source)
         finally:

@@ -6,9 +6,8 @@ would take dozens of times its size in memory.
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from datetime import timezone
+from datetime import datetime, timezone
 from functools import cache, lru_cache
-from operator import call
 from sys import intern
 from typing import Any
 
@@ -264,8 +263,7 @@ def _usual_entry(table: dict[str, Any]) -> Entry | None:
     """Most records have nothing wrong or odd, and are read in one step."""
     try:
         cls = _class_for(table["kind"])
-        keys, readers = _layout(cls, *table)
-        stored = dict(zip(keys, map(call, readers, table.values()), strict=True))
+        stored = {key: read(table[key]) for key, read in _layout(cls, *table)}
         return cls(**_with_plain_zone(stored)) if stored["id"] else None
     except (KeyError, TypeError, Mismatch):
         return None
@@ -287,20 +285,20 @@ def _class_for(kind: str) -> type[Entry]:
 def _with_plain_zone(stored: dict[str, Any]) -> dict[str, Any]:
     at = stored["at"]
     if (offset := at.utcoffset()) is not None:
-        stored["at"] = at.replace(tzinfo=_zone(offset))
+        stored["at"] = datetime.combine(at, at.time(), _zone(offset))
     return stored
 
 
 @lru_cache(1024)
-def _layout(cls: type, *keys: str) -> tuple[list[str], list[Callable[[Any], Any]]]:
+def _layout(cls: type, *keys: str) -> list[tuple[str, Callable[[Any], Any]]]:
     """What reads each of these keys. A class finds its fields much sooner by interned names."""
-    return list(map(intern, keys)), [_readers(cls)[key] for key in keys]
+    return [(intern(key), _readers(cls)[key]) for key in keys]
 
 
 @cache
 def _readers(cls: type) -> dict[str, Callable[[Any], Any]]:
     """Most single values come up again and again, so what they are read as is remembered."""
-    unique = ("id", "at", "seed", "note", "changes")
+    unique = ("id", "at", "script", "seed", "note", "changes")
     return {
         key: lru_cache(256, typed=True)(shape.read)
         if isinstance(shape, Whole | FlagShape | TextShape) and key not in unique

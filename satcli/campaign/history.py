@@ -100,7 +100,6 @@ class HistoryMethods(CampaignBase):
 
         `accept` records edits by hand as meant, if no record has failed.
         """
-        from ..gm.checking import accept_edits, with_notebook
         from ..lines.macros import unreadable
 
         options: VerifyOptions = given(how, VerifyOptions)
@@ -118,11 +117,13 @@ class HistoryMethods(CampaignBase):
                 gm=gm,
                 progress=self._journal.on_progress,
             )
-        own = self._verified()
-        report = with_notebook(self._journal, own, gm)._replace(moved=moved, git=checked)
+        own, report = self._verified(gm)
+        report = report._replace(moved=moved, git=checked)
         report = report._replace(damage=[*report.damage, *unreadable(self.view(gm).prep(MACROS))])
         if not (accept and report.edited) or report.failures:
             return report
+        from ..gm.checking import accept_edits
+
         return report._replace(adjustment=accept_edits(self._journal, own, gm))
 
     def replay(self, id: str | None = None, *, gm: bool = False) -> Replay:
@@ -176,15 +177,19 @@ class HistoryMethods(CampaignBase):
         entries = Lookback(state, history).visible(back_to_start_of=session)
         return tally(state, reversed([entry for entry in entries if entry.session == session]))
 
-    def _verified(self) -> "Report":
+    def _verified(self, gm: bool) -> tuple["Report", "Report"]:
+        """The campaign's own report, and that of both files."""
         from ..games.dealing import Deals
-        from ..ledger.verify import faults, verify, verify_examined
+        from ..ledger.verify import faults, verify_examined
 
-        if not self._journal.may_fork:
-            return verify(*self._journal.table_view(), Deals())
-        state, examined = self._journal.examined(faults)
-        total, tell = self._journal.stored_records, self._journal.on_progress
-        return verify_examined(state, _with_progress(examined, total, tell), Deals())
+        with self._journal.examined(faults) as (state, examined):
+            # Another core has started on the campaign meanwhile.
+            from ..gm.checking import joined, notebook_report
+
+            secrets = notebook_report(self._journal, gm)
+            total, tell = self._journal.stored_records, self._journal.on_progress
+            own = verify_examined(state, _with_progress(examined, total, tell), Deals())
+        return own, joined(own, secrets) if secrets else own
 
 
 def _with_progress(

@@ -12,11 +12,10 @@ from ..store.both_files import BothFiles
 from ..store.journal import Journal
 
 
-def with_notebook(journal: Journal, report: Report, gm: bool) -> Report:
-    """`report` is the campaign's own."""
+def notebook_report(journal: Journal, gm: bool) -> Report | None:
     files = journal.files(whole=gm)
     if not files.has_notebook:
-        return report
+        return None
     own = verify(files.notebook.state, files.secrets, Deals())
     # A revealed record is in both files, and the parts of a record are one.
     secrets = (entry for entry in files.history().mentioning("secret") if entry.secret)
@@ -24,13 +23,24 @@ def with_notebook(journal: Journal, report: Report, gm: bool) -> Report:
     hush = ["it is in the notebook, and does not follow from its inputs; to see why, add --gm"]
     places = (one.where if isinstance(one, Located) else "The notebook" for one in own.damage)
     damage = [f"{where}: To see what, add --gm" for where in places]
-    return report._replace(
-        records=report.records + len(told),
-        rolls=report.rolls + sum(isinstance(entry, Roll) for entry in told),
-        failures=report.failures + [one if gm else Failure(one.id, hush) for one in own.failures],
-        unexplained=report.unexplained + (own.unexplained if gm else []),
+    return own._replace(
+        records=len(told),
+        rolls=sum(isinstance(entry, Roll) for entry in told),
+        failures=[one if gm else Failure(one.id, hush) for one in own.failures],
+        unexplained=own.unexplained if gm else [],
         secret_edits=0 if gm else len(own.unexplained),
-        damage=report.damage + (own.damage if gm else damage),
+        damage=own.damage if gm else damage,
+    )
+
+
+def joined(campaign: Report, notebook: Report) -> Report:
+    return campaign._replace(
+        records=campaign.records + notebook.records,
+        rolls=campaign.rolls + notebook.rolls,
+        failures=campaign.failures + notebook.failures,
+        unexplained=campaign.unexplained + notebook.unexplained,
+        secret_edits=notebook.secret_edits,
+        damage=campaign.damage + notebook.damage,
     )
 
 

@@ -30,7 +30,9 @@ def write_notes(
     notebook = files.notebook.state
     values, head = notebook.values, head_of(thing)
     if thing == SCENE:
-        scene = attaching(notebook, table, [SCENE], makers(files.table)).get(attachment(SCENE))
+        scene = attaching(notebook, table, [SCENE], makers(files.table, [SCENE])).get(
+            attachment(SCENE)
+        )
         changes = setting(values, SCENE_NOTES, text)
         changes += setting(values, attachment(SCENE), scene)
     elif thing[0] == LORE.table:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from ..text.names import fold
+from ..text.names import Key, fold
 from .sections import NOBODY, UNKNOWN, AnyPlace, Place, Values, place_at
 from .shapes import KEY, NUMBER, TEXT, Field, Mismatch, OneOf, Shape, read_table
 
@@ -174,12 +174,7 @@ def _label(place: AnyPlace, label: str) -> str:
 
 def _read(**table: object) -> Change:
     data = read_table(table, CHANGE.fields, CHANGE.required)
-    try:
-        written = re.findall(r'"(?:[^"\\]|\\.)*"|[^."]+', data["path"])
-        *parents, last = (json.loads(part) if part[0] == '"' else part for part in written)
-    except ValueError:
-        raise Mismatch from None
-    place = place_at(tuple(map(fold, (*parents, last)))) or UNKNOWN.at(NOBODY, data["path"])
+    place, label = _place_and_label(data["path"])
     old, new = data.get("from"), data.get("to")
     if place.section is not UNKNOWN:
         if "by" in data and not place.section.adds_up:
@@ -188,10 +183,20 @@ def _read(**table: object) -> Change:
         shape = NUMBER if place.section.adds_up else place.section.shape
         old, new = (None if place.stored(v) is None else shape.read(v) for v in (old, new))
         old, new = place.stored(old), place.stored(new)
-    label = "" if last == fold(last) else last
     return Change(
         place, data.get("by"), old, new, data.get("of", ""), label, data.get("effect", "")
     )
+
+
+@lru_cache(maxsize=1024)
+def _place_and_label(path: str) -> tuple[AnyPlace, str]:
+    try:
+        written = re.findall(r'"(?:[^"\\]|\\.)*"|[^."]+', path)
+        *parents, last = (json.loads(part) if part[0] == '"' else part for part in written)
+    except ValueError:
+        raise Mismatch from None
+    place = place_at(tuple(map(fold, (*parents, last)))) or UNKNOWN.at(NOBODY, Key(path))
+    return place, "" if last == fold(last) else last
 
 
 # Most changes come up again and again.

@@ -10,6 +10,7 @@ from ..ledger.kinds import AdjustEntry, MergeEntry, UpgradeEntry
 from ..ledger.sections import ATTACHED, SHEETS, attachment
 from ..ledger.state import State
 from ..text.names import fold
+from ..world.lore import LORE
 from ..world.scenes import SceneEntry
 from ..world.setbacks import SETBACKS
 from ..world.tasks import TASKS
@@ -29,14 +30,26 @@ from .things import (
 
 _BY_HAND = "typed by hand"
 _GONE_PREFIX = "gone:"
+# Any record that makes or removes a thing has one of these words, by the thing's table.
+_SIGNS = {
+    SHEETS: [".name"],
+    TASKS: [".name"],
+    LORE.table: ["lore."],
+    SCENE[0]: ["scene.situation", '"scene"'],
+}
 
 Makers = Mapping[Thing, Sequence[str]]
 
 
-def makers(history: History) -> Makers:
-    """The record that made each open thing. Two clones may each have made one character."""
-    words = [".name", "lore.", "scene.situation", '"scene"']
-    entries = list(history.mentioning_any(words))
+def makers(history: History, like: Iterable[Thing]) -> Makers:
+    """The record that made each open thing of these kinds. Two clones may each make a character."""
+    tables = {thing[0] for thing in like}
+    words = {word for table in tables for word in _SIGNS.get(table, ())}
+    # Sheets and tasks have the same sign, and there may be many more of the other kind.
+    if words == {".name"}:
+        entries = list(history.mentioning(".name", *tables))
+    else:
+        entries = list(history.mentioning_any(words))
     # A scene that began without words changed nothing, so its undoing is found by its id.
     wordless = [
         entry.id for entry in entries if isinstance(entry, SceneEntry) and not entry.situation
@@ -101,7 +114,7 @@ def without_bare_names(notebook: State) -> State:
 def new_keys(table: State, history: History, notebook: State) -> dict[Thing, Thing]:
     """The notebook's entries that need another key, as open things have come and gone."""
     linked = [thing for thing in attached(notebook) if thing != SCENE]
-    made = makers(history) if linked else {}
+    made = makers(history, linked) if linked else {}
     homes = {(thing[0], key): thing for thing, ids in made.items() for key in ids}
     wanted: dict[Thing, Thing] = {}
     strays: list[Thing] = []

@@ -109,7 +109,8 @@ def _added_to(table: State, history: History, notebook: State, notes: bool) -> l
         if thing != SCENE and has(table, thing)
     ]
     if notes and SCENE_NOTES in notebook.values:
-        things += [SCENE] if is_attached(notebook, SCENE, makers(history).get(SCENE, [])) else []
+        made = makers(history, [SCENE]).get(SCENE, [])
+        things += [SCENE] if is_attached(notebook, SCENE, made) else []
     return things
 
 

@@ -27,7 +27,6 @@ class Draft:
         self._gone: Collection[str] = ()
         self._passed_over: tuple[int, list[Entry], set[str]] = 0, [], set()
         self._stored: Iterator[Entry] | None = None
-        self._found: dict[tuple[str, ...], list[Entry]] = {}
 
     @property
     def is_changed(self) -> bool:
@@ -67,12 +66,7 @@ class Draft:
         return chain(self.snapshot.history.mentioning(word, *and_one_of), self.entries)
 
     def mentioning_any(self, words: Collection[str], ids: Collection[str] = ()) -> Iterator[Entry]:
-        stored = self.snapshot.history.mentioning_any(words, ids)
-        if self._stored is None:
-            return chain(stored, self.entries)
-        if (key := (*words, "", *ids)) not in self._found:
-            self._found = {key: list(stored)}
-        return chain(self._found[key], self.entries)
+        return chain(self.snapshot.history.mentioning_any(words, ids), self.entries)
 
     def holding(self, ids: set[str]) -> set[str]:
         """Which of these ids its records have."""

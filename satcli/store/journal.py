@@ -142,15 +142,17 @@ class Journal:
             self.perform(recover)
         return is_lacking
 
-    def examined(self, examine: Callable[[Entry], T]) -> tuple[State, Iterator[tuple[Entry, T]]]:
+    @contextmanager
+    def examined(
+        self, examine: Callable[[Entry], T]
+    ) -> Iterator[tuple[State, Iterator[tuple[Entry, T]]]]:
         """Like `read`, with what a slow function makes of each entry. This may fork."""
         from .second_core import examined
 
         draft = (self._files or self._new_files()).table
         unsaved = ((entry, examine(entry)) for entry in draft.entries)
-        return draft.state, chain(
-            examined(draft.snapshot.document, self._warn_once, examine), unsaved
-        )
+        with examined(draft.snapshot.document, self._warn_once, examine, self.may_fork) as stored:
+            yield draft.state, chain(stored, unsaved)
 
     def record(self, action: Action) -> Entry:
         """An open record, made from what the table knows."""

@@ -47,8 +47,8 @@ class Notebook(Draft):
         new = [thing for thing in things if attachment(thing) not in self.state.values]
         if new:
             # Mostly the last record made them, and the history need not be searched.
-            made = attaching.makers(Excerpt(table.entries[-1:]))
-            made = made if all(map(made.get, new)) else attaching.makers(table)
+            made = attaching.makers(Excerpt(table.entries[-1:]), new)
+            made = made if all(map(made.get, new)) else attaching.makers(table, new)
             self.state = attaching.attaching(self.state, table.state, new, made)
 
 

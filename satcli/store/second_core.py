@@ -5,10 +5,11 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain, starmap
 from mmap import mmap
-from typing import TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from ..ledger.entry import Entry
 from .toml.document import Document, Piece
@@ -22,25 +23,36 @@ _AHEAD = 2**20
 _FREE, _TAKEN, _SENT = b"\0", 1, 2
 
 
+@contextmanager
 def examined(
-    document: Document, warn: Callable[[str], None], examine: Callable[[Entry], T]
-) -> Iterator[tuple[Entry, T]]:
-    """Each record in order, with what `examine` makes of it."""
+    document: Document, warn: Callable[[str], None], examine: Callable[[Entry], T], may_fork: bool
+) -> Iterator[Iterator[tuple[Entry, T]]]:
+    """Each record in order, with what `examine` makes of it. Any child starts on them at once."""
 
     def done(chunk: Piece) -> tuple[list[tuple[Entry, T]], list[str]]:
         warnings: list[str] = []
         entries = StoredHistory(document, warnings.append).read([chunk])
         return [(entry, examine(entry)) for entry in entries], warnings
 
-    chunks = list(StoredHistory(document, warn).chunks())
-    is_shared = len(document.data) > _WORTH_A_CORE and chunks and _is_free()
-    for pairs, warnings in _shared(done, chunks) if is_shared else map(done, chunks):
+    def told(pairs: list[tuple[Entry, T]], warnings: list[str]) -> list[tuple[Entry, T]]:
         for warning in warnings:
             warn(warning)
-        yield from pairs
+        return pairs
+
+    chunks = list(StoredHistory(document, warn).chunks())
+    is_shared = may_fork and len(document.data) > _WORTH_A_CORE and chunks and _is_free()
+    with _shared(done, chunks) if is_shared else nullcontext(map(done, chunks)) as results:
+        yield chain.from_iterable(starmap(told, results))
 
 
-def _shared(work: Callable[[Piece], T], chunks: list[Piece]) -> Iterator[T]:
+def _is_free() -> bool:
+    """The work is forked, which is safe only on Linux, and only with no other thread."""
+    alone = threading.active_count() == 1
+    return sys.platform == "linux" and alone and len(os.sched_getaffinity(0)) > 1
+
+
+@contextmanager
+def _shared(work: Callable[[Piece], T], chunks: list[Piece]) -> Iterator[Iterator[T]]:
     """Like `map`. Each process takes the next chunk that is free, as either may be the slower."""
     marks = mmap(-1, len(chunks))
 
@@ -52,10 +64,8 @@ def _shared(work: Callable[[Piece], T], chunks: list[Piece]) -> Iterator[T]:
             marks[number] = then
             yield number, result
 
-    ready: dict[int, T] = {}
-    own = worked(_TAKEN)
-    with closing(_in_child(worked(_SENT))) as theirs:
-        next(theirs, None)
+    def in_order(own: Iterator[tuple[int, T]], theirs: Iterator[tuple[int, T]]) -> Iterator[T]:
+        ready: dict[int, T] = {}
         for number, chunk in enumerate(chunks):
             while number not in ready:
                 found = (marks[number] != _SENT and next(own, None)) or next(theirs, None)
@@ -63,20 +73,18 @@ def _shared(work: Callable[[Piece], T], chunks: list[Piece]) -> Iterator[T]:
                 ready.update([found or (number, work(chunk))])
             yield ready.pop(number)
 
-
-def _is_free() -> bool:
-    """The work is forked, which is safe only on Linux, and only with no other thread."""
-    alone = threading.active_count() == 1
-    return sys.platform == "linux" and alone and len(os.sched_getaffinity(0)) > 1
+    with _in_child(worked(_SENT)) as theirs:
+        yield in_order(worked(_TAKEN), theirs)
 
 
-def _in_child(items: Iterable[T]) -> Generator[T | None, None, None]:
-    """None once a child has started, and then the items, for as long as its work goes well."""
+@contextmanager
+def _in_child(items: Iterable[T]) -> Iterator[Iterator[T]]:
+    """The items as a child process works them out, for as long as that goes well."""
     import fcntl
 
-    reader, writer = os.pipe()
-    with open(reader, "rb") as source, suppress(OSError, EOFError, pickle.UnpicklingError):
-        with open(writer, "wb") as sink:
+    child, (reader, writer) = 0, os.pipe()
+    with open(reader, "rb") as source:
+        with open(writer, "wb") as sink, suppress(OSError):
             fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, _AHEAD)
             if not (child := os.fork()):
                 try:
@@ -87,9 +95,14 @@ def _in_child(items: Iterable[T]) -> Generator[T | None, None, None]:
                 finally:
                     os._exit(0)
         try:
-            yield None
-            while True:
-                yield pickle.load(source)
+            yield _received(source)
         finally:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+            if child:
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+
+
+def _received(source: BinaryIO) -> Iterator[Any]:
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(source)

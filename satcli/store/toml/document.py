@@ -73,6 +73,14 @@ class Document(Struct, frozen=True):
             yield record
             at = record.end
 
+    def chunks(self, size: int) -> Iterator[Piece]:
+        for piece in self.pieces:
+            start = piece.start
+            while start < piece.end:
+                end = self.record_at(piece, min(start + size, piece.end - 1)).end
+                yield Piece(start, end, piece.plain)
+                start = end
+
     def file_line(self, top_line: int) -> int:
         """Where a line of the top is in the file."""
         if not self.top.partition(GAP)[2]:

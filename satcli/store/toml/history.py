@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime, timezone
 from functools import cache, lru_cache
+from itertools import groupby
 from sys import intern
 from typing import Any
 
@@ -22,11 +23,13 @@ from ...text.names import fold, typo_of
 from .document import Document, Piece
 from .problems import TOO_DEEP, BadFile, Problem, located, parse, salvage
 from .reader import typo_warning
+from .record_search import RecordSearch
 from .secret_flags import secret_flags
 from .statements import lines_of, statements
 
 # Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
 _CHUNK = 16_000
+_AT_ONCE = 50
 _NEEDED = {"id": '"any8char"', "at": "2026-12-25T20:00:00", "kind": '"note"'}
 # People put these keys into records for their own ends too, so a misfit is kept, not refused.
 _OPTIONAL = {
@@ -44,9 +47,7 @@ _OPTIONAL = {
         "lore",
     ),
 }
-_FEW_WORDS = 20
 _zone = lru_cache(64)(timezone)
-_LOWER = bytes(range(256)).lower().replace(b"'", b'"')  # It makes all quotes alike too.
 # A record's first keys, spelled and placed as satcli writes them.
 _USUAL_START = (
     r'\[\[history\]\]\r?\nid = "([a-z0-9]+)"\r?\nat = .*\nkind = "([a-z]+)"\r?\n'
@@ -61,6 +62,8 @@ class StoredHistory:
     def __init__(self, document: Document, warn: Callable[[str], None]) -> None:
         self._document = document
         self._warn = warn
+        self._search = RecordSearch(document)
+        self._parsed: dict[Piece, Entry] = {}
 
     def __iter__(self) -> Iterator[Entry]:
         for chunk in self.chunks():
@@ -75,37 +78,15 @@ class StoredHistory:
                 end = start
 
     def mentioning(self, word: str, *and_one_of: str) -> Iterator[Entry]:
-        if not word.isascii() or not word:
+        if not (word and word.isascii()):
             yield from self
             return
-        data, wanted = self._document.data, word.lower().encode()
-        others = [other.encode() for other in and_one_of] or [wanted]
-        for chunk in self.chunks(8 * _CHUNK):
-            lowered = data[chunk.start : chunk.end].lower()
-            found = []
-            at = 0
-            while (at := lowered.find(wanted, at)) >= 0:
-                record = self._document.record_at(chunk, chunk.start + at)
-                at = record.end - chunk.start
-                if any(other in lowered[record.start - chunk.start : at] for other in others):
-                    found.append(record)
-            yield from self.read(found)
+        found = self._search.with_any([word])
+        yield from self._each([r for r in found if self._search.has_any(r, and_one_of or [word])])
 
     def mentioning_any(self, words: Collection[str], ids: Collection[str] = ()) -> Iterator[Entry]:
-        if not all(word and word.isascii() for word in (*words, *ids)):
-            yield from self
-            return
-        data = self._document.data
-        wanted, named = ({one.encode().translate(_LOWER) for one in own} for own in (words, ids))
-        # Any number of ids are found in one pass, as texts in quotes.
-        usual = {one for one in named if len(one) == 8} if len(named) > _FEW_WORDS else set()
-        wanted |= named - usual
-        for chunk in self.chunks(8 * _CHUNK):
-            lowered = data[chunk.start : chunk.end].translate(_LOWER)
-            here = usual.intersection(re.findall(rb'"(\w{8})\b', lowered) if usual else ())
-            places = [at for word in wanted | here for at in _places(word, lowered)]
-            records = {self._document.record_at(chunk, chunk.start + at) for at in places}
-            yield from self.read(sorted(records))
+        is_sought = all(word and word.isascii() for word in (*words, *ids))
+        yield from self._each(self._search.with_any(words, ids)) if is_sought else self
 
     def holding(self, ids: Collection[str]) -> set[str]:
         """Which of these ids its records have."""
@@ -127,7 +108,7 @@ class StoredHistory:
         if [piece.plain for piece in self._document.pieces] != [True]:
             return None
         skims: list[Skim] = []
-        for text in map(self._document.text, self.chunks(4 * _CHUNK)):
+        for text in map(self._document.text, self._document.chunks(4 * _CHUNK)):
             found = re.findall(_USUAL_START, text)
             counts = [sum(map(bool, column)) for column in zip(*found, strict=True)]
             expected = [text.count(key) for key in ("[[history]]", "\nkind", "\nwho", "\nsession")]
@@ -140,7 +121,7 @@ class StoredHistory:
         return self
 
     def read(self, pieces: Sequence[Piece]) -> list[Entry]:
-        """The records of one piece, or of several cut from one."""
+        """The records of one piece, or of several whose headers are spelled alike."""
         document = self._document
         try:
             # Only the first header of a piece can have a spelling of its own.
@@ -198,20 +179,21 @@ class StoredHistory:
         above = self._document.data.count(b"\n", 0, single.start) if found else 0
         return [Problem(above + line, message) for line, message in found]
 
-    def chunks(self, size: int = _CHUNK) -> Iterator[Piece]:
-        for piece in self._document.pieces:
-            start = piece.start
-            while start < piece.end:
-                end = self._document.record_at(piece, min(start + size, piece.end - 1)).end
-                yield Piece(start, end, piece.plain)
-                start = end
+    def chunks(self) -> Iterator[Piece]:
+        return self._document.chunks(_CHUNK)
 
-
-def _places(word: bytes, text: bytes) -> Iterator[int]:
-    """Searching backwards is the quicker way."""
-    at = len(text)
-    while (at := text.rfind(word, 0, at)) >= 0:
-        yield at
+    def _each(self, records: Sequence[Piece]) -> Iterator[Entry]:
+        """One command's searches find many of the same records, which are parsed once."""
+        data = self._document.data
+        for start in range(0, len(records), _AT_ONCE):
+            some = records[start : start + _AT_ONCE]
+            unread = [one for one in some if one not in self._parsed]
+            for _, alike in groupby(
+                unread, lambda r: data.startswith(b"[[history]]", r.start) or r
+            ):
+                new = list(alike)
+                self._parsed.update(zip(new, self.read(new), strict=True))
+            yield from map(self._parsed.__getitem__, some)
 
 
 def read_entry(table: dict[str, Any], faults: list[tuple[str, str]]) -> Entry | None:

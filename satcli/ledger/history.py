@@ -18,8 +18,8 @@ from .state import State
 _MOST_SOUGHT = 2_000
 
 
-Skim = tuple[str, str, str, str]
-"""A record's id, kind, who and session."""
+Skim = tuple[str, str, str | None, str | None]
+"""A record's id and kind, and any who and session."""
 
 
 class History(Protocol):

@@ -165,9 +165,11 @@ def rolls_by_session(state: State, history: History) -> Counter[str]:
         counts[first.session] += one.rolls
     read = {entry.id for entry in history} if skims else ()
     in_play = {key: on for entry in history for key, on in entry.switches.items()} if skims else {}
-    unread = (one[1:] for one in skims or () if one[0] not in read and in_play.get(one[0], True))
+    passed = {*read, *(key for key, on in in_play.items() if not on)}
     counts.update(
-        session for kind, who, session in unread if kind in ROLL_KINDS and who not in npcs
+        session or ""
+        for key, kind, who, session in skims or ()
+        if kind in ROLL_KINDS and who not in npcs and key not in passed
     )
     return counts
 

@@ -13,7 +13,7 @@ from support import EXAMPLE
 from terminals import Terminal
 
 from satcli.cli.prompt.words import arguments_of
-from satcli.store import following, journal
+from satcli.store import snapshot
 
 
 def play(table, *lines, flags=""):
@@ -110,9 +110,8 @@ def test_a_roll_that_asks_takes_its_answers_from_the_following_lines(table):
 
 def test_old_records_are_searched_once_for_a_whole_sitting(table, monkeypatch):
     table.sat("run -", stdin="roll d6 -m early\n" * 20)
-    loaded, load = [], journal.load
-    for module in (journal, following):
-        monkeypatch.setattr(module, "load", lambda *a: loaded.append(a[1]) or load(*a))
+    loaded, split = [], snapshot.split
+    monkeypatch.setattr(snapshot, "split", lambda *a: loaded.append(a[1]) or split(*a))
     assert play(table, "status", "status", *["roll magena fin -r 5"] * 3, "verify").code == 0
     assert [data.count(b"early") for data in loaded] == [20, 1, 0, 0]
     assert "25 records" in table.sat("verify --strict")

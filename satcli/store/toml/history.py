@@ -53,7 +53,7 @@ _USUAL_START = (
     r'\[\[history\]\]\r?\nid = "([a-z0-9]+)"\r?\nat = .*\nkind = "([a-z]+)"\r?\n'
     r'(?:who = "([^"\\]+)"\r?\n)?(?:note = .*\n)?(?:session = "([a-z0-9]+)"\r?\n)?'
 )
-_UNUSUAL_KEY = r"""\n[A-Z"' \t](?![ \t]*+\{)"""
+_OUT_OF_PLACE = r"""\n[\[A-Z"' \tkws](?:(?<![kws])(?![ \t]*+\{)|ind|ho|ession)"""
 
 
 class StoredHistory:
@@ -109,12 +109,10 @@ class StoredHistory:
             return None
         skims: list[Skim] = []
         for text in map(self._document.text, self._document.chunks(4 * _CHUNK)):
-            found = re.findall(_USUAL_START, text)
-            counts = [sum(map(bool, column)) for column in zip(*found, strict=True)]
-            expected = [text.count(key) for key in ("[[history]]", "\nkind", "\nwho", "\nsession")]
-            if counts != expected or re.search(_UNUSUAL_KEY, text):
+            parts = re.split(_USUAL_START, text)
+            if re.search(_OUT_OF_PLACE, "\n".join(["", *parts[::5]])):
                 return None
-            skims += found
+            skims += zip(*(parts[n::5] for n in range(1, 5)), strict=True)
         return skims
 
     def without_undone(self) -> "StoredHistory":

@@ -7,7 +7,6 @@ from .document import Document, Piece
 
 _BITE = 32_000
 _FEW_IDS = 20
-_LOWER = bytes(range(256)).lower().replace(b"'", b'"')  # It makes all quotes alike too.
 
 
 class RecordSearch:
@@ -19,7 +18,7 @@ class RecordSearch:
 
     def with_any(self, words: Collection[str], ids: Collection[str] = ()) -> list[Piece]:
         """In the file's order."""
-        wanted, named = ({*map(_lowered, own)} for own in (words, ids))
+        wanted, named = ({_lowered(one.encode()) for one in own} for own in (words, ids))
         # Any number of ids are found in one pass, as texts in quotes.
         usual = {one for one in named if len(one) == 8} if len(named) > _FEW_IDS else set()
         wanted, quoted = wanted | (named - usual), {b'"' + one for one in usual}
@@ -28,13 +27,13 @@ class RecordSearch:
         return sorted({record for word in wanted | quoted for record in self._found[word]})
 
     def has_any(self, record: Piece, words: Collection[str]) -> bool:
-        text = self._document.data[record.start : record.end].translate(_LOWER)
-        return any(_lowered(word) in text for word in words)
+        text = _lowered(self._document.data[record.start : record.end])
+        return any(_lowered(word.encode()) in text for word in words)
 
     def _sought(self, words: set[bytes], ids: set[bytes]) -> dict[bytes, list[Piece]]:
         found: dict[bytes, list[Piece]] = {word: [] for word in words | ids}
         for chunk in self._document.chunks(_BITE):
-            text = self._document.data[chunk.start : chunk.end].translate(_LOWER)
+            text = _lowered(self._document.data[chunk.start : chunk.end])
             here = ids.intersection(re.findall(rb'"\w{8}\b', text) if ids else ())
             for word in words | here:
                 found[word] += self._records(word, chunk, text)
@@ -48,5 +47,6 @@ class RecordSearch:
             end = record.start - chunk.start
 
 
-def _lowered(word: str) -> bytes:
-    return word.encode().translate(_LOWER)
+def _lowered(text: bytes) -> bytes:
+    """All quotes are made alike too."""
+    return text.lower().replace(b"'", b'"')

@@ -395,6 +395,12 @@ def test_the_odds_of_a_test_give_the_chance_to_win():
     assert said[1:] == ["Chance to win: 16.7% (1/6)"]
 
 
+def test_the_chart_of_a_roll_under_adds_up_from_below(table):
+    header, *rows = table.sat(["odds", "d4 vs <=3"]).splitlines()[1:-1]
+    assert "At most" in header
+    assert [row.split()[2] for row in rows] == ["25.0%", "50.0%", "75.0%", "100%"]
+
+
 def test_few_totals_far_apart_get_a_row_each():
     [grid] = [one for one in odds_view("d66") if isinstance(one, Grid)]
     assert [row[0] for row in grid.rows[1:]] == [str(total) for total in reach(parse("d66"))]

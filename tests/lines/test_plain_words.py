@@ -131,7 +131,8 @@ def test_every_suggestion_is_a_command(empty):
 
 
 def test_without_a_campaign(empty):
-    assert "no command" in empty.refused("magena fin 3", 2)
+    said = empty.refused("magena fin 3", 2)
+    assert said.startswith("There is no campaign here") and "Nor is there a command" in said
     assert "Total" in empty.sat("2d6") and "Risk roll" in empty.sat("rules")
 
 

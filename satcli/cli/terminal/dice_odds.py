@@ -21,12 +21,14 @@ def dice_lines(odds: DiceOdds) -> list[Block]:
     ends = "" if cut.remainder else f" · {min(totals):,} to {max(totals):,}"
     spread = f"{ends} · mean {float(odds.mean):z,.2f}"
     groups = _grouped(totals)
-    rows: list[list[Cell]] = [["Total", "Chance", "At least", "", ""]]
-    rest, likeliest = Fraction(1), max(groups.values())
+    is_under = bool(dice.test and dice.test.comparison.startswith("<"))
+    rows: list[list[Cell]] = [["Total", "Chance", "At most" if is_under else "At least", "", ""]]
+    below, likeliest = Fraction(0), max(groups.values())
     for (low, high), chance in groups.items():
-        numbers = f"{low}..{high}" if high > low else str(low), percent(chance), percent(rest)
+        reach = below + chance if is_under else 1 - below
+        numbers = f"{low}..{high}" if high > low else str(low), percent(chance), percent(reach)
         rows.append([*numbers, Bar(float(chance / likeliest), 16), quiet(fraction(chance, 13)[1:])])
-        rest -= chance
+        below += chance
     lines: list[Block] = [line(strong(str(dice)), spread), Grid(rows, "rrrll")]
     if test:
         lines.append(line("Chance to win: ", strong(_chance(test.win, test.is_exact))))

@@ -54,7 +54,7 @@ def _state(cli: Invocation, words: list[str], flags: RollFlags) -> State:
         check_not_a_command("", words, {})
         if cli.has_campaign:
             raise
-        raise UsageError(f'There is no command "{Remedy(words[0])}". ', error.message) from None
+        raise UsageError(error.message, f' Nor is there a command "{Remedy(words[0])}".') from None
     # A name alone shows a sheet, and what only reads knows no secret.
     whole = " ".join(words)
     is_prepared = names.find(whole, named.prep(TABLES).names | named.prep(MACROS).names)

@@ -262,6 +262,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as throwaway:
         work = (arguments.keep or Path(throwaway)).resolve()
         work.mkdir(parents=True, exist_ok=True)
+        os.environ["XDG_CACHE_HOME"] = str(work / "cache")
         bench = Bench(work, arguments.rounds)
         print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
         print("\n| Work | satcli | Against | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")

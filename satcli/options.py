@@ -67,7 +67,7 @@ class VerifyOptions(TypedDict, total=False):
     mend: Annotated[bool, Option("First move any record that is before what it refers to.")]
     git: Annotated[bool, Option("Also find records that have gone or changed since a commit.")]
     since: Annotated[str, Option("With --git: look no further back than this commit.", "REV")]
-    restore: Annotated[bool, Option("With --git: bring those records back.")]
+    restore: Annotated[bool, Option("Bring back those, and any that an editor saved over.")]
     gm: Gm
 
 

@@ -50,6 +50,7 @@ def own_home(tmp_path_factory, monkeypatch):
         "[user]\nname = GM\nemail = gm@example.com\n[init]\ndefaultBranch = main\n"
     )
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("LOCALAPPDATA", str(home / ".cache"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_EDITOR", "true")
     monkeypatch.setenv("TERM", "xterm-256color")

@@ -105,18 +105,22 @@ class HistoryMethods(CampaignBase):
         options: VerifyOptions = given(how, VerifyOptions)
         accept, gm = bool(options.get("accept")), bool(options.get("gm"))
         moved, checked = self._journal.mend() if options.get("mend") else 0, None
-        if options.get("git") or options.get("restore") or "since" in options:
+        restore, has_commits = bool(options.get("restore")), bool(self._journal.clone.folder)
+        # Outside a repository there is only the spare copy to restore from.
+        is_done = restore and not has_commits and self._restore_saved_over()
+        if options.get("git") or (restore and not is_done) or "since" in options:
             from ..git.sharing import check_history
 
-            since, restore = options.get("since"), bool(options.get("restore"))
             checked = check_history(
                 self._journal,
-                since=since,
+                since=options.get("since"),
                 restore=restore,
                 accept=accept,
                 gm=gm,
                 progress=self._journal.on_progress,
             )
+            if restore:
+                self._restore_saved_over()
         own, report = self._verified(gm)
         report = report._replace(moved=moved, git=checked)
         report = report._replace(damage=[*report.damage, *unreadable(self.view(gm).prep(MACROS))])
@@ -176,6 +180,11 @@ class HistoryMethods(CampaignBase):
         state, history = self._journal.read(gm)
         entries = Lookback(state, history).visible(back_to_start_of=session)
         return tally(state, reversed([entry for entry in entries if entry.session == session]))
+
+    def _restore_saved_over(self) -> bool:
+        from ..store.saved_over import restore
+
+        return restore(self._journal)
 
     def _verified(self, gm: bool) -> tuple["Report", "Report"]:
         """The campaign's own report, and that of both files."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from .. import __version__
+from .find import cache_folder
 from .snapshot import Snapshot
 from .toml.document import NEXT_RECORD
 
@@ -40,13 +40,11 @@ def note_checked(snapshot: Snapshot) -> None:
 
 def _note_on(history: memoryview) -> Path:
     """A history is known by how it starts, wherever its file is."""
-    named = (os.environ.get(name, "") for name in ("XDG_CACHE_HOME", "LOCALAPPDATA"))
-    folder = next(filter(os.path.isabs, [*named, os.path.expanduser("~/.cache")]), os.devnull)
-    return Path(folder, "satcli", _digest(history[:1000])[:16])
+    return cache_folder() / f"{_digest(history[:1000])[:16]}.checked"
 
 
 def _digest(records: memoryview) -> str:
-    """Another version may search for other things."""
-    digest = sha256(__version__.encode())
+    """Another installation may search for other things."""
+    digest = sha256(ascii((__file__, os.path.getmtime(__file__))).encode())
     digest.update(records)
     return digest.hexdigest()

@@ -43,6 +43,13 @@ def personal() -> Path:
     return Path(folder, "personal.toml")
 
 
+def cache_folder() -> Path:
+    """For someone without a home, a folder that cannot be made."""
+    named = (os.environ.get(name, "") for name in ("XDG_CACHE_HOME", "LOCALAPPDATA"))
+    folder = next(filter(os.path.isabs, [*named, os.path.expanduser("~/.cache")]), os.devnull)
+    return Path(folder, "satcli")
+
+
 def new_place(given: str) -> tuple[Path, str]:
     """The file for a new campaign in a folder or under a name, and the title that suggests."""
     target = Path(os.path.expanduser(given))

@@ -23,6 +23,7 @@ from .clone.unfinished_merge import unfinished_merge
 from .draft import Draft
 from .notebook_file import NotebookFile
 from .snapshot import Snapshot, load
+from .spare import Spare, with_prep
 from .stamping import new_id
 from .toml.document import NEXT_RECORD
 from .toml.literals import literal
@@ -68,7 +69,8 @@ class Journal:
         self.has_withdrawn = False
         """Whether something that the table knew has been hidden or unsaid."""
         self._warned: set[str] = set()
-        self._snapshot: Snapshot | None = None
+        self.as_read: Snapshot | None = None
+        """The campaign as it was last read, before any upgrade."""
         self._upgraded: Upgraded | None = None
         self._files: BothFiles | None = None  # The one that is being written at.
         self._read_at: BothFiles | None = None
@@ -92,7 +94,7 @@ class Journal:
     @property
     def stored_records(self) -> int:
         """About how many records the file held when it was last read."""
-        return self._snapshot.data.count(NEXT_RECORD) if self._snapshot else 0
+        return self.as_read.data.count(NEXT_RECORD) if self.as_read else 0
 
     @property
     def unsaved(self) -> int:
@@ -234,7 +236,7 @@ class Journal:
     def _writing(self, batch: str) -> Iterator[BothFiles]:
         with self.locked(), self._drafting(batch) as files:
             yield files
-            notices = _save(files)
+            notices = _save(files, self.as_read or files.table.snapshot)
             self.on_saved(files.table)
             self.has_recorded |= files.table.is_changed or bool(files.count)
             for notice in notices:
@@ -271,10 +273,13 @@ class Journal:
                     f"{self.path} is a GM's notebook, which is read along with its campaign. "
                     f"Use: -c {quoted(str(campaign))} --gm"
                 )
-            self._snapshot = self._parse(disk.read(self.path))
-            self._upgraded = upgraded(self._snapshot)
+            spare = Spare(self.path)
+            self.as_read = self._parse(disk.read(self.path))
+            if notice := spare.notice(self.as_read):
+                self._warn_once(notice)
+            self._upgraded = upgraded(self.as_read)
             if not self._upgraded.is_due:
-                note_checked(self._snapshot)
+                note_checked(self.as_read)
         return self._upgraded
 
     def _parse(self, data: bytes) -> Snapshot:
@@ -290,7 +295,7 @@ class Journal:
             self.warn(warning)
 
 
-def _save(files: BothFiles) -> list[str]:
+def _save(files: BothFiles, as_read: Snapshot) -> list[str]:
     """Write what has changed, and return what is to be said of that."""
     table, was = files.table, files.upgraded
     has_secrets = files.opened is not None and files.opened.is_changed
@@ -308,14 +313,17 @@ def _save(files: BothFiles) -> list[str]:
         disk.replace(files.path, parts, table.snapshot.data)
         if stored := files.stored_notebook:  # It may have been edited by hand.
             notices += notebook_copy.keep(files.path, stored, stored)
-        return notices + unfinished_merge(files.path)
-    file, data = NotebookFile(files.path), b"".join(notebook.parts())
-    file.save([data], files.stored_notebook, parts, table.snapshot.data)
-    notices += notebook.snapshot.notices + notebook_copy.keep(
-        files.path, files.stored_notebook, data
-    )
-    if not (files.stored_notebook or was.taken):
-        notices.append(
-            f"Your secrets are kept in {file.path}, on this machine. Nobody else gets that file."
-        )
+    else:
+        file, data = NotebookFile(files.path), b"".join(notebook.parts())
+        file.save([data], files.stored_notebook, parts, table.snapshot.data)
+        notices += notebook.snapshot.notices
+        notices += notebook_copy.keep(files.path, files.stored_notebook, data)
+        if not (files.stored_notebook or was.taken):
+            notices.append(
+                f"Your secrets are kept in {file.path}, on this machine. "
+                "Nobody else gets that file."
+            )
+    if parts:
+        records = None if table.rewritten else with_prep(bytes(parts[-1]), table.entries)
+        Spare(files.path).keep(as_read, records)
     return notices + unfinished_merge(files.path)

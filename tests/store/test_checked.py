@@ -12,7 +12,7 @@ EARLY = f'note = "{WORDS}"\n'
 
 
 def notes():
-    return list(Path(os.environ["HOME"], ".cache/satcli").glob("*"))
+    return list(Path(os.environ["HOME"], ".cache/satcli").glob("*.checked"))
 
 
 @pytest.fixture

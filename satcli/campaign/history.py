@@ -105,10 +105,8 @@ class HistoryMethods(CampaignBase):
         options: VerifyOptions = given(how, VerifyOptions)
         accept, gm = bool(options.get("accept")), bool(options.get("gm"))
         moved, checked = self._journal.mend() if options.get("mend") else 0, None
-        restore, has_commits = bool(options.get("restore")), bool(self._journal.clone.folder)
-        # Outside a repository there is only the spare copy to restore from.
-        is_done = restore and not has_commits and self._restore_saved_over()
-        if options.get("git") or (restore and not is_done) or "since" in options:
+        restore = bool(options.get("restore"))
+        if options.get("git") or "since" in options or (restore and self._journal.clone.folder):
             from ..git.sharing import check_history
 
             checked = check_history(
@@ -119,8 +117,11 @@ class HistoryMethods(CampaignBase):
                 gm=gm,
                 progress=self._journal.on_progress,
             )
-            if restore:
-                self._restore_saved_over()
+        if restore:
+            from ..gm.saved_over import restore_saved_over
+
+            if not (restore_saved_over(self._journal) or checked):
+                self._journal.warn("No records have been saved over today, so none is restored.")
         own, report = self._verified(gm)
         report = report._replace(moved=moved, git=checked)
         report = report._replace(damage=[*report.damage, *unreadable(self.view(gm).prep(MACROS))])
@@ -180,11 +181,6 @@ class HistoryMethods(CampaignBase):
         state, history = self._journal.read(gm)
         entries = Lookback(state, history).visible(back_to_start_of=session)
         return tally(state, reversed([entry for entry in entries if entry.session == session]))
-
-    def _restore_saved_over(self) -> bool:
-        from ..store.saved_over import restore
-
-        return restore(self._journal)
 
     def _verified(self, gm: bool) -> tuple["Report", "Report"]:
         """The campaign's own report, and that of both files."""

@@ -35,7 +35,7 @@ class FollowedJournal(Journal):
         self._entries: dict[bytes, Entry] = {}
 
     def _parse(self, data: bytes) -> Snapshot:
-        if not data and self.as_read:
+        if not data and self._snapshot:
             raise SatError(f"{self.path} is empty now. If it is open in an editor, save it again.")
         snapshot = super()._parse(data)
         history = _RememberedHistory(snapshot.document, self._warn_once, self._entries)

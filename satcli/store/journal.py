@@ -23,7 +23,7 @@ from .clone.unfinished_merge import unfinished_merge
 from .draft import Draft
 from .notebook_file import NotebookFile
 from .snapshot import Snapshot, load
-from .spare import Spare, with_prep
+from .spare import Spare
 from .stamping import new_id
 from .toml.document import NEXT_RECORD
 from .toml.literals import literal
@@ -69,8 +69,7 @@ class Journal:
         self.has_withdrawn = False
         """Whether something that the table knew has been hidden or unsaid."""
         self._warned: set[str] = set()
-        self.as_read: Snapshot | None = None
-        """The campaign as it was last read, before any upgrade."""
+        self._snapshot: Snapshot | None = None
         self._upgraded: Upgraded | None = None
         self._files: BothFiles | None = None  # The one that is being written at.
         self._read_at: BothFiles | None = None
@@ -94,7 +93,7 @@ class Journal:
     @property
     def stored_records(self) -> int:
         """About how many records the file held when it was last read."""
-        return self.as_read.data.count(NEXT_RECORD) if self.as_read else 0
+        return self._snapshot.data.count(NEXT_RECORD) if self._snapshot else 0
 
     @property
     def unsaved(self) -> int:
@@ -105,6 +104,11 @@ class Journal:
         if self._template:
             disk.create(self.path, self._template, private=True)
         disk.check_writable(self.path)
+
+    def stored(self) -> Snapshot:
+        """The campaign as it is on the disk, before any upgrade."""
+        upgraded = self._load()
+        return self._snapshot or upgraded.snapshot
 
     def table_view(self) -> TableView:
         """What the table knows. The notebook is not opened."""
@@ -236,7 +240,7 @@ class Journal:
     def _writing(self, batch: str) -> Iterator[BothFiles]:
         with self.locked(), self._drafting(batch) as files:
             yield files
-            notices = _save(files, self.as_read or files.table.snapshot)
+            notices = _save(files, self._snapshot or files.table.snapshot)
             self.on_saved(files.table)
             self.has_recorded |= files.table.is_changed or bool(files.count)
             for notice in notices:
@@ -274,12 +278,12 @@ class Journal:
                     f"Use: -c {quoted(str(campaign))} --gm"
                 )
             spare = Spare(self.path)
-            self.as_read = self._parse(disk.read(self.path))
-            if notice := spare.notice(self.as_read):
+            self._snapshot = self._parse(disk.read(self.path))
+            if notice := spare.notice(self._snapshot):
                 self._warn_once(notice)
-            self._upgraded = upgraded(self.as_read)
+            self._upgraded = upgraded(self._snapshot)
             if not self._upgraded.is_due:
-                note_checked(self.as_read)
+                note_checked(self._snapshot)
         return self._upgraded
 
     def _parse(self, data: bytes) -> Snapshot:
@@ -324,6 +328,5 @@ def _save(files: BothFiles, as_read: Snapshot) -> list[str]:
                 "Nobody else gets that file."
             )
     if parts:
-        records = None if table.rewritten else with_prep(bytes(parts[-1]), table.entries)
-        Spare(files.path).keep(as_read, records)
+        Spare(files.path).keep(as_read, parts, None if table.rewritten else table.entries)
     return notices + unfinished_merge(files.path)

@@ -5,14 +5,15 @@ meanwhile, and have been told that their moves are recorded.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..errors import SatError
 from ..ledger.entry import Entry
 from ..ledger.sections import AnyPlace
 from .both_files import BothFiles
 from .draft import Draft
-from .saved_over import put_back
 
 _MOST_KEPT = 2_000
 
@@ -45,7 +46,12 @@ class Receipts:
         left = {place: value for one in lost for place, value in one.left.items()}
         # A record that is deleted by hand leaves its effects on the sheets.
         has_effects = bool(left) and all(values.get(place) == left[place] for place in left)
-        return 0 if is_gits_doing or has_effects else put_back(files, [e for e, _ in lost])[0]
+        for entry, _ in () if is_gits_doing or has_effects else lost:
+            is_hidden = files.mentions([entry.id]) and any(e.id == entry.id for e in files.secrets)
+            if not is_hidden:
+                with suppress(SatError):
+                    files.copy_in(entry, checked=True)
+        return files.count
 
     def forget_lost(self, table: Draft) -> None:
         for receipt in self.lost_from(table):

@@ -1,9 +1,7 @@
 """A spare copy of a campaign's latest records, in case an editor saves an old version over them.
 
 It lies in the user's cache folder, and has only what the table knows. Before each save's records
-stands a comment with the id that they follow and a digest of the version that they were added to.
-So a file that ends at such an id has lost all that comes after, and unless it is just that
-version, as after a checkout or the return to a backup, it has been edited too.
+stands a comment with the id that they follow, so a file that ends at such an id has lost the rest.
 """
 
 import os
@@ -14,18 +12,20 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from ..errors import Message, Remedy
+from ..errors import Message, Remedy, SatError
 from ..ledger.entry import Entry
 from ..ledger.frozen import replace
 from ..ledger.kinds import EditingEntry
 from ..text.phrases import counted
+from .clone.settings import folders_of
+from .disk import Parts
 from .find import cache_folder
 from .snapshot import Snapshot, load
 from .toml.document import NEXT_RECORD
 from .toml.literals import literal
 from .toml.problems import parse
 
-_MARK = b"\n# After "
+_AFTER, _TOP = b"\n# After ", b"# The top is now "
 _KEPT = 2**17
 """Bytes, or some 400 records. Up to twice as many are kept."""
 _DAY = 24 * 3600
@@ -35,9 +35,11 @@ class Spare:
     """As it was when this was made, which has to be before the campaign is read."""
 
     def __init__(self, campaign: Path) -> None:
-        name = sha256(os.fsencode(os.path.realpath(campaign))).hexdigest()[:16]
+        self._campaign, self._folders = campaign, folders_of(campaign)
+        branch = _read(self._folders.own / "HEAD") if self._folders else b""
+        name = _digest(os.fsencode(os.path.realpath(campaign)), branch).decode()
         self._path = cache_folder() / f"{name}.latest"
-        self.set_aside = self._path.with_suffix(".lost")
+        self._set_aside = self._path.with_suffix(".lost")
         self._text = _read(self._path)
 
     def notice(self, snapshot: Snapshot) -> str:
@@ -50,70 +52,99 @@ class Spare:
             Remedy("verify --restore"),
         )
 
-    def lost(self, snapshot: Snapshot) -> bytes:
+    def lost(self, snapshot: Snapshot) -> Iterator[Entry]:
         """The records that were lost within the last day, and those that this version has lost."""
-        earlier = b"" if _is_older(self.set_aside, _DAY) else _read(self.set_aside)
-        return earlier + self._parted(snapshot)[1]
+        text = self._lost_earlier() + self._parted(snapshot)[1]
+        added = dict(re.findall(r"(?m)^# Added (\w+) (.*)", text.decode(errors="replace")))
+        for entry in load(str(self._set_aside), text).history:
+            if not (isinstance(entry, EditingEntry) and entry.edits):
+                yield entry
+            elif entry.id in added:
+                pairs = zip(entry.edits, parse(f"it {added[entry.id]}")["it"], strict=True)
+                yield replace(entry, edits=tuple(replace(edit, **new) for edit, new in pairs))
 
-    def keep(self, was: Snapshot, records: bytes | None) -> None:
+    def forget_lost(self, snapshot: Snapshot) -> None:
+        with suppress(OSError):
+            self._set_aside.unlink(missing_ok=True)
+            self._path.write_bytes(self._parted(snapshot)[0])
+
+    def keep(self, was: Snapshot, parts: Parts, entries: Iterable[Entry] | None) -> None:
         """Note a save, with None if it did more than add records. It is no error if that fails."""
         kept, lost = self._parted(was)
-        new = b"%s%s\n%s" % (_mark(was), _digest(was), records or b"")
         with suppress(OSError):
             if not self._text:
                 _tidy(self._path.parent)
             if lost:
-                self.set_aside.write_bytes(self.lost(was))
-            if records is None:  # Some may have gone into the notebook.
+                self._set_aside.write_bytes(self._lost_earlier() + lost)
+            if entries is None:  # Some may have gone into the notebook.
                 self._path.write_bytes(b"")
-            elif kept == self._text and len(kept) + len(new) < 2 * _KEPT:
+                return
+            _, top, *_, records = parts
+            new = b"%s%s\n%s" % (_mark(was), _version(was), records) + _added_by(entries)
+            new += b"%s%s\n" % (_TOP, _digest(top))
+            if kept == self._text and len(kept) + len(new) < 2 * _KEPT:
                 with self._path.open("ab") as file:
                     file.write(new)
             else:
-                _, mark, rest = (kept + new)[-_KEPT:].partition(_MARK)
+                _, mark, rest = (kept + new)[-_KEPT:].partition(_AFTER)
                 self._path.write_bytes(mark + rest)
 
     def _parted(self, snapshot: Snapshot) -> tuple[bytes, bytes]:
         """What leads up to a version, and what that has lost by accident."""
         kept, mark, rest = self._text.partition(_mark(snapshot))
-        is_meant = not mark or rest.startswith(_digest(snapshot))
-        return kept, b"" if is_meant else mark + rest
+        return kept, mark + rest if mark and not self._is_meant(snapshot, rest) else b""
+
+    def _is_meant(self, snapshot: Snapshot, rest: bytes) -> bool:
+        """Whether this is a backup, has had its last records deleted by hand, or is a checkout."""
+        has_effects = b"\nchanges = " in rest and rest.endswith(b"%s\n" % _digest(_top(snapshot)))
+        if has_effects or rest.startswith(_version(snapshot)):
+            return True
+        with suppress(SatError):
+            if self._folders:
+                from .clone.repository import Repository
+
+                clone = Repository(self._campaign)
+                return clone.version(clone.head()) == snapshot.data
+        return False
+
+    def _lost_earlier(self) -> bytes:
+        return b"" if _is_older(self._set_aside, _DAY) else _read(self._set_aside)
 
 
-def with_prep(records: bytes, entries: Iterable[Entry]) -> bytes:
+def _added_by(entries: Iterable[Entry]) -> bytes:
     """A record leaves out the tables and macros that it adds, so comments have them."""
-    lines = [records]
+    lines = []
     for entry in entries:
         if isinstance(entry, EditingEntry) and entry.edits:
             added = [{} if edit.new is None else {"new": edit.new} for edit in entry.edits]
-            lines.append(f"# Added {entry.id} = {literal(added)}\n".encode())
-    return b"".join(lines)
-
-
-def entries_in(name: str, text: bytes) -> Iterator[Entry]:
-    """The records of a part of the spare copy, with what they add."""
-    added = dict(re.findall(r"(?m)^# Added (\w+) (.*)", text.decode(errors="replace")))
-    for entry in load(name, text).history:
-        if isinstance(entry, EditingEntry) and entry.edits:
-            if entry.id not in added:  # The copy was cut short.
-                continue
-            pairs = zip(entry.edits, parse(f"it {added[entry.id]}")["it"], strict=True)
-            entry = replace(entry, edits=tuple(replace(edit, **new) for edit, new in pairs))
-        yield entry
+            lines.append(f"# Added {entry.id} = {literal(added)}\n")
+    return "".join(lines).encode()
 
 
 def _mark(snapshot: Snapshot) -> bytes:
+    """With no records to go by, only the very same version has the same mark."""
     data = snapshot.document.data
     last = re.search(rb'\nid = "(\w+)"', data[data.rfind(NEXT_RECORD) :])
-    return b"%s%s " % (_MARK, last[1] if last else _digest(snapshot))
+    return b"%s%s " % (_AFTER, last[1] if last else _version(snapshot))
 
 
-def _digest(snapshot: Snapshot) -> bytes:
-    """Of the top and the history's end and length, since a long history would take a while."""
+def _version(snapshot: Snapshot) -> bytes:
+    """It goes by the top and the history's end and length, as all of that would take a while."""
     data = snapshot.document.data
-    digest = sha256(memoryview(data)[: data.find(NEXT_RECORD)])
     end = data[-_KEPT:].rstrip()
-    digest.update(b"%d%s" % (max(len(data) - _KEPT, 0) + len(end), end[-_KEPT // 2 :]))
+    length = max(len(data) - _KEPT, 0) + len(end)
+    return _digest(_top(snapshot), b"%d" % length, end[-_KEPT // 2 :])
+
+
+def _top(snapshot: Snapshot) -> memoryview:
+    document = snapshot.document
+    return memoryview(document.data)[: document.runs[0][0].start if document.runs else None]
+
+
+def _digest(*parts: bytes | memoryview) -> bytes:
+    digest = sha256()
+    for part in parts:
+        digest.update(part)
     return digest.hexdigest()[:16].encode()
 
 

@@ -1,10 +1,12 @@
 """Records that an editor saves an old version over are missed at once, and can be brought back."""
 
 import os
+import random
 import time
 from pathlib import Path
 
 import pytest
+import random_play
 
 LOST = "as when an editor saves an old version"
 PLAY = ("magena fin 5 --final 11111", "gear add tobin rope", "table add sky sun rain", "note Dusk")
@@ -86,13 +88,85 @@ def test_nor_is_a_new_campaign_in_the_same_place(table):
     assert table.run("note Hello").err == ""
 
 
-def test_a_record_that_no_longer_fits_is_named_and_kept(table):
+@pytest.mark.parametrize(
+    ("lost", "since"),
+    [
+        ("char set magena --wis 2", "char set magena --wis 3"),
+        ("scene 'The gate'", "scene 'The docks'"),
+        ("lore set mill 'It burns'", "lore set mill 'It stands'"),
+        ("table add sky rain --replace", "table add sky fog --replace"),
+        ("session start Two", "session start Three"),
+        ("gear drop tobin rope", "gear drop tobin rope"),
+        ("undo", "undo"),
+        ("amend +rope", "amend -mud"),
+        ("lore set mill 'It burns'", "hide mill"),
+        ("table add sky rain --replace", "hide sky"),
+        ("oskar fin 3", "hide oskar"),
+        ("npc add Wren", "npc add Wren --secret"),
+    ],
+)
+def test_what_has_happened_since_stands_and_the_rest_is_named(table, lost, since):
+    table.play("lore add Mill Old", "table add sky sun", "npc add Oskar", "gear add tobin rope")
+    table.sat("magena fin 5 --seed a")
     buffer = table.text()
-    table.play("gear add tobin rope", "note Dusk")
-    table.path.write_text(buffer.replace("characters.tobin", "characters.wren"), "utf-8")
-    said = table.run("verify --restore").err
-    assert "Restored 1 record" in said and "1 record would not fit" in said
-    assert "rope" in Path(said.split("See ")[1].strip()).read_text("utf-8")
+    table.play(lost, "note Dusk")
+    table.path.write_text(f"# Edited\n{buffer}", "utf-8")
+    table.sat(since)
+    top = table.text().partition("[[history]]")[0]
+    done = table.run("verify --restore --strict")
+    assert done.code == 0 and "Restored 1 record" in done.err and done.err.count("Left out") == 1
+    assert table.text().startswith(top) and table.json("log -n 1")["note"] == "Dusk"
+    assert not any(path.suffix == ".lost" for path in cached())
+
+
+def test_a_roll_comes_back_without_an_excess_that_a_later_one_has_replaced(table):
+    buffer = table.text()
+    table.sat("magena fin 1 --final 66666")
+    table.path.write_text(f"# Edited\n{buffer}", "utf-8")
+    table.sat("magena fin 3 --final 66661")
+    table.sat("verify --restore --strict")
+    assert (len(table.objects("log --kind roll")), table.sheet("magena")["excess"]) == (2, 1)
+    table.play("undo", "verify --strict")
+    assert table.sheet("magena")["excess"] == 1
+
+
+@pytest.mark.parametrize(
+    "secret", ["npc add Oskar", "magena fin 5 --final 11111", "note Ambush", "table add sky sun"]
+)
+def test_a_reveal_comes_back_whole(table, secret):
+    table.sat(f"{secret} --secret")
+    buffer = table.text()
+    table.sat("reveal last")
+    revealed = table.data()
+    table.path.write_text(f"# Edited\n{buffer}", "utf-8")
+    assert "Left out" not in table.run("verify --restore").err
+    assert table.data() == revealed
+    table.sat("verify --strict --gm")
+
+
+def test_a_record_that_is_deleted_by_hand_is_not_missed(table):
+    table.sat("gear add tobin 5 gold")
+    table.path.write_text(table.text().rpartition("[[history]]")[0], "utf-8")
+    assert table.run("status").err == ""
+    assert "none is restored" in table.run("verify --restore").err
+    assert table.sheet("tobin")["gear"] == {"gold": 5}
+
+
+def test_a_checkout_or_another_branch_is_no_accident(table):
+    for line in ("init", "add .", "commit -m Start"):
+        table.git(line)
+    table.edit("pwr = 2", "pwr = 3")
+    table.sat("2d6")
+    table.git("checkout campaign.toml")
+    assert table.run("status").err == ""
+    table.play("note Kept")
+    table.git("commit -am Kept")
+    table.git("switch -c other")
+    table.sat("2d6")
+    table.git("commit -am Other")
+    table.git("switch main")
+    table.edit("pwr = 2", "pwr = 3")
+    assert table.run("status").err == ""
 
 
 def test_a_secret_that_followed_a_record_does_not_keep_it_out(table):
@@ -137,3 +211,19 @@ def test_what_is_old_is_not_restored_and_is_cleared_away(table):
     assert "Dusk" not in table.text()
     table.play("init other.toml", "-c other.toml 2d6")
     assert len(old) == 2 and other.exists() and not any(path.exists() for path in old)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_evening_comes_back_and_verifies(empty, seed):
+    rng, plays_on = random.Random(seed), seed % 2
+    random_play.set_up(empty)
+    random_play.play(empty, rng, 8)
+    buffer = empty.text()
+    random_play.play(empty, rng, 12)
+    whole = empty.data()
+    empty.path.write_text(f"# Edited\n{buffer}", "utf-8")
+    random_play.play(empty, rng, 6 * plays_on)
+    done = empty.run("verify --restore --strict --gm")
+    assert done.code == 0, done
+    assert plays_on or (empty.data() == whole and "Left out" not in done.err), done
+    empty.play("log --all", "recap", "stats", "session list")

@@ -125,6 +125,7 @@ def test_moves_that_an_editor_saves_over_are_put_back(table, server):
     table.play("value set magena hp=9/9")
     seat, opened = server.seat("magena"), table.text()
     made = [server.move(seat, "value", name="hp", by=-2), server.move(seat, "note", text="Ow")]
+    table.sat("note Ambush --secret")
     table.path.write_text(opened.replace('"Goblins"', '"Trolls"'))
     eventually(lambda: "Ow" in table.text())
     assert table.objects("log -n 2") == made and table.data()["name"] == "Trolls"

@@ -3,7 +3,8 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
+from hashlib import sha256
 from itertools import groupby
 from typing import Any
 
@@ -35,7 +36,7 @@ from .toml.unparsed import parse_top
 _BY_NAME = ("characters", "tasks", "lore", "tables", "scenes")
 
 
-class Snapshot(Struct, frozen=True):
+class Snapshot(Struct, frozen=True, dict=True):
     """`notices` are to be given when the file is written, as it will change form."""
 
     data: bytes
@@ -46,6 +47,12 @@ class Snapshot(Struct, frozen=True):
     history: StoredHistory
     notices: list[str]
     searched: int = 0  # The history before this byte is known to have no secret.
+
+    @cached_property
+    def top_digest(self) -> bytes:
+        """Of all that is above the first record."""
+        data, runs = memoryview(self.document.data), self.document.runs
+        return sha256(data[: runs[0][0].start if runs else None]).hexdigest().encode()
 
     @property
     def older_records(self) -> memoryview:

@@ -81,7 +81,7 @@ class Spare:
                 return
             _, top, *_, records = parts
             new = b"%s%s\n%s" % (_mark(was), _version(was), records) + _added_by(entries)
-            new += b"%s%s\n" % (_TOP, _digest(top))
+            new += b"%s%s\n" % (_TOP, sha256(top).hexdigest().encode())
             if kept == self._text and len(kept) + len(new) < 2 * _KEPT:
                 with self._path.open("ab") as file:
                     file.write(new)
@@ -96,7 +96,7 @@ class Spare:
 
     def _is_meant(self, snapshot: Snapshot, rest: bytes) -> bool:
         """Whether this is a backup, has had its last records deleted by hand, or is a checkout."""
-        has_effects = b"\nchanges = " in rest and rest.endswith(b"%s\n" % _digest(_top(snapshot)))
+        has_effects = b"\nchanges = " in rest and rest.endswith(b"%s\n" % snapshot.top_digest)
         if has_effects or rest.startswith(_version(snapshot)):
             return True
         with suppress(SatError):
@@ -133,19 +133,11 @@ def _version(snapshot: Snapshot) -> bytes:
     data = snapshot.document.data
     end = data[-_KEPT:].rstrip()
     length = max(len(data) - _KEPT, 0) + len(end)
-    return _digest(_top(snapshot), b"%d" % length, end[-_KEPT // 2 :])
+    return _digest(snapshot.top_digest, b"%d" % length, end[-_KEPT // 2 :])
 
 
-def _top(snapshot: Snapshot) -> memoryview:
-    document = snapshot.document
-    return memoryview(document.data)[: document.runs[0][0].start if document.runs else None]
-
-
-def _digest(*parts: bytes | memoryview) -> bytes:
-    digest = sha256()
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()[:16].encode()
+def _digest(*parts: bytes) -> bytes:
+    return sha256(b"".join(parts)).hexdigest()[:16].encode()
 
 
 def _read(path: Path) -> bytes:

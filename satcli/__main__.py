@@ -18,6 +18,8 @@ def _load_msgspec() -> None:
 def main() -> None:
     # A command makes few cycles and soon ends, so looking for them often is time wasted.
     gc.set_threshold(500_000)
+    # Once glibc has taken back a block this large, it keeps freed memory for the next use.
+    bytes(2**23)
     _load_msgspec()
     from .cli import main
 

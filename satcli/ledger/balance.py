@@ -26,8 +26,6 @@ class Balance:
             self.add(entry)
 
     def add(self, entry: Entry) -> None:
-        if not (entry.changes or entry.switches):
-            return
         # Two branches may both have undone a record. It is undone once.
         repeated = set()
         for other, in_play in entry.switches.items():

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain, starmap
 from mmap import mmap
+from operator import attrgetter
 from typing import Any, BinaryIO, TypeVar
 
 from ..ledger.entry import Entry
@@ -32,7 +33,9 @@ def examined(
     def done(chunk: Piece) -> tuple[list[tuple[Entry, T]], list[str]]:
         warnings: list[str] = []
         entries = StoredHistory(document, warnings.append).read([chunk])
-        return [(entry, examine(entry)) for entry in entries], warnings
+        # Python adapts code to the classes that it meets, so one kind at a time is quicker.
+        found = {id(entry): examine(entry) for entry in sorted(entries, key=attrgetter("kind"))}
+        return [(entry, found[id(entry)]) for entry in entries], warnings
 
     def told(pairs: list[tuple[Entry, T]], warnings: list[str]) -> list[tuple[Entry, T]]:
         for warning in warnings:

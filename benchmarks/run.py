@@ -59,8 +59,9 @@ class Bench:
         jrnl = Job([self._peers / "jrnl", "--config-file", settings, "One more entry."], journal)
         script = workloads.script(self._work, "rolls", workloads.rolls(1000))
         roll = self._on(10_000, *ROLL)
-        in_words, piped, terminal, rolled, fastest, entry, thousand = self._seconds(
+        in_words, unnoted, piped, terminal, rolled, fastest, entry, thousand = self._seconds(
             self._on(10_000, *IN_WORDS),
+            self._on(10_000, *IN_WORDS)._replace(env=(("XDG_CACHE_HOME", os.devnull),)),
             roll,
             roll._replace(terminal=True),
             d20,
@@ -69,6 +70,7 @@ class Bench:
             self._on(10_000, "run", script),
         )
         yield report("Roll in plain words at 10,000, against `dice`", in_words, fastest, 1)
+        yield report("The same with no cache folder", unnoted, fastest, None)
         yield report("Roll with options at 10,000, against d20", piped, rolled, 0.95)
         yield report("The same on a terminal", terminal, rolled, 1.25)
         yield report("The same, piped, against jrnl at 10,000", piped, entry, 0.5)
@@ -110,7 +112,7 @@ class Bench:
 
     def verify(self) -> Iterator[bool]:
         balance = Job([hledger(), "-f", workloads.hledger_journal(self._work, 10_000), "bal"])
-        times = self._seconds(self._on(10_000, "verify"), balance, share=2)
+        times = self._seconds(self._on(10_000, "verify"), balance)
         yield report("`verify` at 10,000 against `hledger bal`", *times, 1.2)
 
     def world(self) -> Iterator[bool]:

@@ -1,6 +1,6 @@
 """Reading the history from its end, which shows what is still in play."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Protocol
@@ -70,14 +70,22 @@ class Excerpt(list[Entry]):
         return self
 
 
-def narrowed_to(history: History, words: Collection[str], sought: Collection[str] = ()) -> History:
+def narrowed_to(
+    history: History,
+    words: Collection[str],
+    sought: Collection[str] = (),
+    lacks: Container[str] = (),
+) -> History:
     """A shorter history: the entries with any of these words, and all that decide their fates.
 
     That spares parsing a long history to learn about its early records. An undo that has none of
     the words comes without the records that it took back. Ids that are `sought` count as words.
+    The kinds of record that it `lacks` are not looked for.
     """
     deciding = ["undo", "amends", "hide", "reveal", "commitment", "call"]
-    found = Excerpt(history.mentioning_any([*words, *deciding], sought))
+    found = Excerpt(
+        history.mentioning_any([*words, *(w for w in deciding if w not in lacks)], sought)
+    )
     found.for_gm = history.for_gm
     ids = {entry.id for entry in found}
     undos = {entry.id for entry in found if isinstance(entry, UndoEntry)}
@@ -86,7 +94,7 @@ def narrowed_to(history: History, words: Collection[str], sought: Collection[str
     named = {other for entry in naming for other in (*entry.switches, *entry.names_records)} - ids
     if len(named) > _MOST_SOUGHT:
         return history
-    return narrowed_to(history, words, {*sought, *named}) if named - {*sought} else found
+    return narrowed_to(history, words, {*sought, *named}, lacks) if named - {*sought} else found
 
 
 def newest_first(state: State, history: History) -> Iterator[Entry]:

@@ -157,7 +157,8 @@ def rolls_by_session(state: State, history: History) -> Counter[str]:
     npcs, counts = _npcs(state), Counter[str]()
     skims = history.skimmed()
     if skims is not None:
-        history = narrowed_to(history, ["versus", "void"])
+        lacks = {"versus", "hide", "reveal", "call"} - {kind for _, kind, _, _ in skims}
+        history = narrowed_to(history, {"versus", "void"} - lacks, lacks=lacks)
     entries = list(Lookback(state, history).visible())[::-1]
     for first, entry in with_originals(entries):
         one = Tally()

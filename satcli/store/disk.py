@@ -72,8 +72,10 @@ def holds(path: Path, data: bytes) -> bool:
 
     def is_same(file: BinaryIO) -> bool:
         # Small bites are several times quicker than one that needs fresh memory.
-        bites = range(0, len(data), _BITE)
-        return all(file.read(_BITE) == data[at : at + _BITE] for at in bites) and not file.read(1)
+        at = 0
+        while (bite := file.read(_BITE)) and data.startswith(bite, at):
+            at += len(bite)
+        return not bite and at == len(data)
 
     with explained("read", path):
         return locking.read_with(is_same, path)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from ..ledger.entry import Entry
 from ..ledger.sections import AnyPlace
@@ -34,14 +35,17 @@ def _texts(typed: object) -> Iterator[str]:
         yield from (text for item in typed for text in _texts(item))
 
 
-def _names(text: str) -> Iterator[str]:
+@lru_cache(maxsize=1024)
+def _names(text: str) -> frozenset[str]:
+    names: list[str] = []
     for part in (text, *text.split(",")):
         who, _, rest = part.partition(":")
-        for name in (part, who, rest, part.rpartition(":")[0], re.sub("^[+-]", "", part)):
-            yield loose(name).strip()
+        names += part, who, rest, part.rpartition(":")[0], re.sub("^[+-]", "", part)
+    found = {loose(name).strip() for name in names}
     if re.search(r"[+*/(]|\w-\w", text):  # Values may be named inside dice.
-        yield from map(loose, re.findall(r"[^\W\d]\w*-[^\W\d]\w*", text))
-        yield from map(loose, re.findall(r"[^\W\d]\w*", text))
+        found.update(map(loose, re.findall(r"[^\W\d]\w*-[^\W\d]\w*", text)))
+        found.update(map(loose, re.findall(r"[^\W\d]\w*", text)))
+    return frozenset(found)
 
 
 def own_names(entry: Entry) -> set[str]:

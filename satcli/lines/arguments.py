@@ -5,6 +5,7 @@ Typer would read `-mud` as `-m ud` and keep the last of two values, and the API 
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -27,11 +28,10 @@ def read_arguments(
     arguments: Sequence[str], known: Mapping[str, Option], is_roll: bool, may_repeat: bool = False
 ) -> tuple[list[str], dict[str, Any]]:
     """The words of a line, and the values of its options by name. Those are text, or on or off."""
-    names = {flag: name for name, option in known.items() for flag in spellings(name, option)}
-    takes_value = {flag: bool(known[name].takes) for flag, name in names.items()}
+    names, takes_value, single = _flags(*known.items())
     words, options = split(arguments, takes_value, is_roll_word if is_roll else is_text)
     if not may_repeat:
-        check_once(options, {flag: key for flag, key in names.items() if not known[key].repeats})
+        check_once(options, single)
     values: dict[str, Any] = {}
     for flag, value in options:
         if flag not in names:
@@ -44,6 +44,17 @@ def read_arguments(
         else:
             values[name] = not flag.startswith("--no-") if value is None else value
     return name_first(words) if is_roll else words, values
+
+
+@cache
+def _flags(*known: tuple[str, Option]) -> tuple[dict[str, str], dict[str, bool], dict[str, str]]:
+    """By each spelling: its name, whether it takes a value, and its name unless it repeats."""
+    flags = [(flag, name, option) for name, option in known for flag in spellings(name, option)]
+    return (
+        {flag: name for flag, name, _ in flags},
+        {flag: bool(option.takes) for flag, _, option in flags},
+        {flag: name for flag, name, option in flags if not option.repeats},
+    )
 
 
 def split(

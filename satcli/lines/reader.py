@@ -6,6 +6,7 @@ the sheets as they stand, as a typed request for each roller. Nothing below `lin
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Literal, Self
 
 from msgspec import Struct
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
 _NO_BEARING_ON_ODDS = ("count", "unique", "seed", "dice", "final", "situation", "secret")
 
 
-class RollLine(Struct, frozen=True):
+class RollLine(Struct, frozen=True, dict=True):
     """A roll as it was asked for, with any macro written out."""
 
     words: Sequence[str]  # If several roll, these are the words after their names.
@@ -58,7 +59,7 @@ class RollLine(Struct, frozen=True):
     asked: str = ""  # The id of the ask that it answers.
     spelled_out: Collection[str] = ()  # A macro's own words, which are never taken for prefixes.
 
-    @property
+    @cached_property
     def request(self) -> RollRequest:
         """The options, checked. What the words mean is not yet part of it."""
         request = RollRequest(self.options, amending=self.kind == "amendment")
@@ -83,7 +84,7 @@ class RollLine(Struct, frozen=True):
         """For plain dice: how they were read, where other rollers read them another way."""
         dice = self.words[1:] if has_roller and self.kind != "group" else self.words
         text = " ".join(dice)
-        return notation.read(text).remarks if notation.is_notation(text) else ()
+        return _remarks_on(text)
 
 
 class Opening(Struct, frozen=True):
@@ -94,6 +95,11 @@ class Opening(Struct, frozen=True):
     is_name_begun: bool  # It is at least the start of a character's name.
     is_list_alone: bool  # It names several characters, and says no more.
     is_sheet: bool  # It is only a character's name.
+
+
+@lru_cache(maxsize=256)
+def _remarks_on(text: str) -> Sequence[str]:
+    return notation.read(text).remarks if notation.is_notation(text) else ()
 
 
 def read_line(state: State, words: Sequence[str], typed: RollFlags) -> RollLine:

@@ -36,6 +36,7 @@ _OF_POOLS = {
     "carry_from",
     "learn",
 }
+_OPTION_NAMES = {*declared(RollFlags, Everywhere), "help"}
 _OFTEN_TYPED = ("secret", "carry", "spend", "help", "obstacle", "learn", "favour", "task")
 _SINGLE = {
     "attribute": "attributes",
@@ -146,7 +147,7 @@ def _signed_reading(state: State, rollers: Sequence[Who], word: str) -> Reading:
         if " " in value if name == "note" else is_begun:
             other = f"a {'note' if name == 'note' else 'name'} ({option(name, value, short=True)})"
     # Taken for a Disadvantage, `-secret` would make the roll in the open.
-    if why.replace("-", "_") in (*declared(RollFlags, Everywhere), "help"):
+    if why.replace("-", "_") in _OPTION_NAMES:
         other = f"an option ({option(why)})"
     if other:
         dis = option("dis", why)

@@ -19,6 +19,7 @@ from ..ledger.telling import Telling
 from ..ledger.views import TableState, TableView
 from ..world.notes import NoteEntry
 from ..world.scenes import SceneEntry
+from ..world.tasks import Task, open_tasks
 
 _MOST_RECENT = 100
 _LOG = 30
@@ -32,6 +33,7 @@ class Board(NamedTuple):
     is_being_told: bool  # No roll has been made since that.
     standing: Standing
     log: list[Entry]  # The latest play with that last roll, and with asks and offers.
+    tasks: list[Task]  # Those that are open.
 
 
 def board(view: TableView) -> Board:
@@ -45,7 +47,8 @@ def board(view: TableView) -> Board:
         rolls and lookback.age(rolls[0].id) < lookback.age(lookback.original(told).id)
     )
     log, waiting = [*islice(_in_play(lookback), _LOG)], standing(view.state, lookback)
-    return Board(view.state, rolls[::-1], recent[::-1], told, bool(is_newest), waiting, log[::-1])
+    state, tasks = view.state, open_tasks(view.state)
+    return Board(state, rolls[::-1], recent[::-1], told, bool(is_newest), waiting, log[::-1], tasks)
 
 
 def handout(lookback: Lookback) -> NoteEntry | None:

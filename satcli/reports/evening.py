@@ -15,7 +15,7 @@ from ..text import phrases
 from ..world import sessions
 from ..world.notes import NoteEntry
 from ..world.secrets import RevealEntry
-from ..world.tasks import TASK_NAME, Task, task_of
+from ..world.tasks import open_tasks
 from .story.abridging import Passage, abridged, passages
 from .story.scenes import Narrator
 
@@ -44,12 +44,6 @@ def evening(state: State, history: History, number: object, whole: bool) -> Even
     is_last = not ({key, latest} <= known.keys() and known[key].number < known[latest].number)
     story += _unfinished(state, set_since) if is_last and story else []
     return Evening(known.get(key), story, is_abridged, entries, revealed, is_last, set_since)
-
-
-def open_tasks(state: State, set_since: Collection[AnyPlace]) -> list[Task]:
-    """The tasks that are still going on, without those that were set for the next evening."""
-    older = (key for key in state.things(TASK_NAME) if TASK_NAME.of(key) not in set_since)
-    return [task for key in older if (task := task_of(state, key)).state == "open"]
 
 
 def _unfinished(state: State, set_since: Collection[AnyPlace]) -> list[Passage]:

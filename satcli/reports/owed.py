@@ -1,14 +1,13 @@
 """What the table still has to do, each with the command that does it."""
 
 from collections.abc import Collection
-from functools import partial
 from typing import NamedTuple
 
 from ..errors import Remedy
-from ..ledger.sections import AnyPlace
+from ..ledger.sections import AnyPlace, Who
 from ..ledger.state import State
 from ..text.phrases import counted, quoted
-from ..world.characters import OWES_ROLL, UNSPENT, Sheet, is_on_roster
+from ..world.characters import NPC, OWES_ROLL, UNSPENT, is_on_roster
 from ..world.scenes import NEEDS, SCENE_LOST, Scene, present_scene
 from ..world.setbacks import SETBACKS_OWED
 from ..world.sheets import listed_name, sheet_of
@@ -29,8 +28,8 @@ def owed(state: State, among: Collection[AnyPlace] | None = None) -> list[Debt]:
         return []
     scene = present_scene(state)
     whose = state.characters if among is None else dict.fromkeys(place.who for place in among)
-    sheets = map(partial(sheet_of, state), filter(partial(is_on_roster, state), whose))
-    found = scene_debts(scene) + [debt for sheet in sheets for debt in debts(state, sheet)]
+    own = (debt for who in whose if is_on_roster(state, who) for debt in debts(state, who))
+    found = [*scene_debts(scene), *own]
     return found if among is None else [debt for debt in found if debt.place in among]
 
 
@@ -46,18 +45,18 @@ def scene_debts(scene: Scene) -> list[Debt]:
     return []
 
 
-def debts(state: State, sheet: Sheet) -> list[Debt]:
-    key, who, name = sheet.key, quoted(sheet.key), listed_name(state, sheet.key)
+def debts(state: State, key: Who) -> list[Debt]:
+    who, name = quoted(key), listed_name(state, key)
     found = []
-    if sheet.unspent_points and not sheet.npc:
-        what = f"{name} has {counted(sheet.unspent_points, 'point')} to spend"
+    if (points := state.get(UNSPENT.of(key))) and not state.get(NPC.of(key)):
+        what = f"{name} has {counted(points, 'point')} to spend"
         found.append(Debt("points", UNSPENT.of(key), what, Remedy(f"advance {who} SKILL")))
-    if sheet.setbacks_owed:
-        what = f"{name} is owed {counted(sheet.setbacks_owed, 'setback')}"
+    if setbacks := state.get(SETBACKS_OWED.of(key)):
+        what = f"{name} is owed {counted(setbacks, 'setback')}"
         found.append(
             Debt("setback", SETBACKS_OWED.of(key), what, Remedy(f"setback add {who} KIND"))
         )
-    if sheet.owes_roll and sheet.is_in_party:
+    if state.get(OWES_ROLL.of(key)) and sheet_of(state, key).is_in_party:
         command = Remedy(
             f"roll {who}" + ("" if present_scene(state).difficulty else " -d DIFFICULTY")
         )

@@ -9,8 +9,7 @@ from ..text.phrases import bracketed, stopped
 from ..world.characters import ABOUT
 from ..world.scenes import SITUATION, present_scene, scene_words
 from ..world.sheets import listed_name
-from ..world.tasks import progress, task_shown_with
-from .evening import open_tasks
+from ..world.tasks import open_tasks, progress, task_shown_with
 from .owed import owed
 from .recap import Recap
 

@@ -12,7 +12,6 @@ from ..world.lore import topics
 from ..world.prep import TABLES
 from ..world.sessions import SESSION_TITLE
 from ..world.sheets import all_sheets, roster_of
-from ..world.tasks import open_tasks
 from ..world.values import values_of
 from . import objects
 from .board import Board
@@ -40,7 +39,7 @@ def table_object(board: Board, picking: Sequence[Picking]) -> Object:
             for one in people
         ],
         "lore": [{"name": one.name, "kind": one.kind, "text": one.text} for one in topics(state)],
-        "tasks": [objects.task(one) for one in open_tasks(state)],
+        "tasks": [objects.task(one) for one in board.tasks],
         "tables": list(state.prep(TABLES).names.values()),
         "asks": list(map(told, board.standing.asks)),
         "offers": list(map(told, board.standing.offers)),

@@ -19,8 +19,9 @@ from ..text.phrases import counted
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.04
+_SETTLING_SECONDS = 0.01
 _TIDY_SECONDS = 1
-_MOST_UNSTEADY = 4
+_MOST_UNSTEADY = 16
 _UNREADABLE = "The players' pages cannot read the campaign."
 
 
@@ -100,11 +101,12 @@ class Table:
         """An editor's save can be caught half written, so a change has to stay for one look."""
         last, unsteady = self._stamp(), 0
         while not self.is_closing:
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(_SETTLING_SECONDS if unsteady else _POLL_SECONDS)
             now, _ = self._stamp(), self.links
             unsteady = 0 if now == self._read_at else unsteady + 1
             if unsteady and (now == last or unsteady > _MOST_UNSTEADY):
                 await self.refresh()
+                unsteady = 0
             last = now
         self._wake()
 

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Annotated, Literal, NamedTuple, Unpack
 
 from ..errors import Message, Remedy, SatError, Unavailable, UsageError, option
@@ -282,15 +282,17 @@ class TaskEntry(Entry, OnTask, frozen=True):
 
 
 def task_of(state: State, key: Key) -> Task:
-    return Task(*map(state.get, same_table(TASK_NAME.of(key))))
+    return Task._make(map(state.values.get, same_table(TASK_NAME.of(key)), TASK.empty))
 
 
 def all_tasks(state: State) -> list[Task]:
     return [task_of(state, key) for key in state.things(TASK_NAME)]
 
 
-def open_tasks(state: State) -> list[Task]:
-    return [task for task in all_tasks(state) if task.state == "open"]
+def open_tasks(state: State, but: Container[AnyPlace] = ()) -> list[Task]:
+    """`but` has the places of the names of any to leave out."""
+    keys = (key for key in state.things(TASK_NAME) if not (but and TASK_NAME.of(key) in but))
+    return [task for key in keys if (task := task_of(state, key)).state == "open"]
 
 
 def add(

@@ -102,7 +102,9 @@ class Screen:
 
     def _showable(self, text: str) -> str:
         text = visible(text)
-        return text if self._can_show(text) else "".join(map(self._stand_in, text))
+        return (
+            text if text.isascii() or self._can_show(text) else "".join(map(self._stand_in, text))
+        )
 
     def _stand_in(self, letter: str) -> str:
         bare = unicodedata.normalize("NFD", letter)[0]

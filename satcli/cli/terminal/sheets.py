@@ -54,7 +54,7 @@ def sheet_lines(state: State, sheet: Sheet) -> list[Line]:
         name = skills[Key(key)] + " " * (room - width(skills[Key(key)]))
         lines.append(labelled(label, ROOM, name, *progress(state, skill)))
     lines += [labelled(label, ROOM, text) for label, text in facts(state, sheet)]
-    return lines + gm_notes(sheet.gm_notes) + [debt_line(debt) for debt in debts(state, sheet)]
+    return lines + gm_notes(sheet.gm_notes) + [debt_line(debt) for debt in debts(state, sheet.key)]
 
 
 def ratings_of(state: State, sheet: Sheet) -> list[int]:

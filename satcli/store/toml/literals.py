@@ -13,11 +13,12 @@ _BARE = re.compile(r"[A-Za-z0-9_-]+")
 # Legal in TOML or not, these would act on a terminal or editor that shows the file.
 _UNSEEN = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]"
 _WIDTH = 100
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def literal(value: object) -> str:
     if isinstance(value, str):
-        quoted = json.dumps(value, ensure_ascii=False)
+        quoted = _as_json(value)
         if quoted.isprintable():
             return quoted
         return re.sub(_UNSEEN, lambda found: f"\\u{ord(found[0]):04x}", quoted)

@@ -26,6 +26,8 @@ GROUPS = ("peers", "history", "verify", "world", "notebook", "serve", "growth", 
 LAST_OF_FORMAT_2 = "a3dcaf2fec4e94ec7b3a9961e4e0fcbb1c1f312f"
 ROLL = ["roll", "magena", "fin", "-r", "3"]
 IN_WORDS = ["magena", "fin", "3"]
+CLOSE = 0.2
+"""Five times the usual rounds, for a row that is nearer its target than 21 can tell."""
 
 
 def install(folder: Path, *requirements: str) -> Path:
@@ -59,18 +61,20 @@ class Bench:
         jrnl = Job([self._peers / "jrnl", "--config-file", settings, "One more entry."], journal)
         script = workloads.script(self._work, "rolls", workloads.rolls(1000))
         roll = self._on(10_000, *ROLL)
-        in_words, unnoted, piped, terminal, rolled, fastest, entry, thousand = self._seconds(
-            self._on(10_000, *IN_WORDS),
-            self._on(10_000, *IN_WORDS)._replace(env=(("XDG_CACHE_HOME", os.devnull),)),
+        in_words = self._on(10_000, *IN_WORDS)
+        uncached = in_words._replace(env=(("XDG_CACHE_HOME", os.devnull),))
+        usual, first, dice = self._seconds(
+            in_words, uncached, Job([self._peers / "roll", "5d6"]), share=CLOSE
+        )
+        yield report("Roll in plain words at 10,000, against `dice`", usual, dice, 1)
+        yield report("The same with no cache folder", first, dice, None)
+        piped, terminal, rolled, entry, thousand = self._seconds(
             roll,
             roll._replace(terminal=True),
             d20,
-            Job([self._peers / "roll", "5d6"]),
             jrnl,
             self._on(10_000, "run", script),
         )
-        yield report("Roll in plain words at 10,000, against `dice`", in_words, fastest, 1)
-        yield report("The same with no cache folder", unnoted, fastest, None)
         yield report("Roll with options at 10,000, against d20", piped, rolled, 0.95)
         yield report("The same on a terminal", terminal, rolled, 1.25)
         yield report("The same, piped, against jrnl at 10,000", piped, entry, 0.5)
@@ -112,7 +116,7 @@ class Bench:
 
     def verify(self) -> Iterator[bool]:
         balance = Job([hledger(), "-f", workloads.hledger_journal(self._work, 10_000), "bal"])
-        times = self._seconds(self._on(10_000, "verify"), balance)
+        times = self._seconds(self._on(10_000, "verify"), balance, share=CLOSE)
         yield report("`verify` at 10,000 against `hledger bal`", *times, 1.2)
 
     def world(self) -> Iterator[bool]:
@@ -215,7 +219,7 @@ class Bench:
             "Undoing the undo of a batch": undo,
             "`verify --git --restore`": restore,
         }.items():
-            times = self._seconds(job(10_000), job(1000), share=7)
+            times = self._seconds(job(10_000), job(1000), share=3)
             yield report(f"{name}, 10,000 against 1,000", *times, 12)
 
     def whole(self) -> Iterator[bool]:
@@ -251,8 +255,8 @@ class Bench:
         asked = {"_SAT_COMPLETE": "complete_bash", "COMP_WORDS": "sat roll ext", "COMP_CWORD": "2"}
         return Job([self._sat], env=(*asked.items(), ("SAT_CAMPAIGN", str(campaign))))
 
-    def _seconds(self, *jobs: Job, share: int = 1) -> list[float]:
-        return [timing.seconds for timing in in_turn(max(self._rounds // share, 1), *jobs)]
+    def _seconds(self, *jobs: Job, share: float = 1) -> list[float]:
+        return [timing.seconds for timing in in_turn(max(round(self._rounds / share), 1), *jobs)]
 
 
 def main() -> None:

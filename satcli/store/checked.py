@@ -22,7 +22,7 @@ def checked_length(data: bytes) -> int:
     history = memoryview(data)[data.find(NEXT_RECORD) + 1 or len(data) :]
     if len(history) > _WORTH_A_NOTE:
         with suppress(OSError, ValueError):
-            length, digest = _note_on(history).read_text("ascii").split()
+            length, digest = _note_on(history).read_text("utf-8").split()
             if digest == _digest(history[: int(length)]):
                 return int(length)
     return 0
@@ -35,7 +35,7 @@ def note_checked(snapshot: Snapshot) -> None:
         with suppress(OSError):
             note = _note_on(older)
             note.parent.mkdir(0o700, parents=True, exist_ok=True)
-            note.write_text(f"{len(older)} {_digest(older)}\n", "ascii")
+            note.write_text(f"{len(older)} {_digest(older)}\n", "utf-8")
 
 
 def _note_on(history: memoryview) -> Path:

@@ -1,7 +1,6 @@
 """A dice roller and campaign ledger. The names here are the whole public API."""
 
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # typing is imported later, once `__main__` has tuned the start-up.
 __version__ = "3.0.0"
 __all__ = ["Campaign", "Odds", "Record", "SatError", "Seat", "Sheet", "Skill", "open_campaign"]
 

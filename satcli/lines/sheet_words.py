@@ -56,9 +56,8 @@ def are_dice(words: Sequence[str]) -> bool:
     """Whether dice were meant, rightly written or not. `3 fin` and `w 3` are not dice."""
     if words and is_signed(words[0]):
         return False
-    text = " ".join(words)
-    has_die = re.search(r"(?i)(?<![^\W\dx])(d\s*|w)[\d%]|(?<![^\W\d])d(f|\s+f\b)", text)
-    return looks_like_notation(text) and bool(has_die)
+    text, die = " ".join(words), r"(?i)(?<![^\W\dx])(d\s*|w)[\d%]|(?<![^\W\d])d(f|\s+f\b)"
+    return bool({*text} & {*"dDwW"} and looks_like_notation(text) and re.search(die, text))
 
 
 def is_signed(word: str) -> bool:

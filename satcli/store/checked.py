@@ -1,13 +1,13 @@
 """Remembering how much of a long history has been searched, and found plain and free of secrets.
 
-A note in the user's cache folder has only a length and the digest of those bytes, so any edit
+A note in the user's cache folder has only a length and the checksum of those bytes, so an edit
 voids it. Nothing but time depends on a note: one that cannot be read or written is done without.
 """
 
 import os
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 from .find import cache_folder
 from .snapshot import Snapshot
@@ -22,8 +22,8 @@ def checked_length(data: bytes) -> int:
     history = memoryview(data)[data.find(NEXT_RECORD) + 1 or len(data) :]
     if len(history) > _WORTH_A_NOTE:
         with suppress(OSError, ValueError):
-            length, digest = _note_on(history).read_text("utf-8").split()
-            if digest == _digest(history[: int(length)]):
+            length, checksum = _note_on(history).read_text("utf-8").split()
+            if checksum == _checksum(history[: int(length)]):
                 return int(length)
     return 0
 
@@ -35,16 +35,14 @@ def note_checked(snapshot: Snapshot) -> None:
         with suppress(OSError):
             note = _note_on(older)
             note.parent.mkdir(0o700, parents=True, exist_ok=True)
-            note.write_text(f"{len(older)} {_digest(older)}\n", "utf-8")
+            note.write_text(f"{len(older)} {_checksum(older)}\n", "utf-8")
 
 
 def _note_on(history: memoryview) -> Path:
     """A history is known by how it starts, wherever its file is."""
-    return cache_folder() / f"{_digest(history[:1000])[:16]}.checked"
+    return cache_folder() / f"{_checksum(history[:1000])}.checked"
 
 
-def _digest(records: memoryview) -> str:
-    """Another installation may search for other things."""
-    digest = sha256(ascii((__file__, os.path.getmtime(__file__))).encode())
-    digest.update(records)
-    return digest.hexdigest()
+def _checksum(records: memoryview) -> str:
+    """Quick on any processor. It is of this installation too, as another may search for more."""
+    return f"{crc32(records, crc32(ascii((__file__, os.path.getmtime(__file__))).encode())):08x}"

@@ -1,7 +1,6 @@
 """A file as it was read, with the records that are not saved yet."""
 
 from collections.abc import Collection, Iterator
-from copy import copy
 from itertools import chain, tee
 from operator import attrgetter
 from typing import Self
@@ -78,6 +77,8 @@ class Draft:
 
     def without_undone(self) -> History:
         """Each of a script's undos would otherwise go back over all those before it."""
+        from copy import copy
+
         seen, last, gone = self._passed_over
         if self.entries[seen - 1 : seen] != last:  # Some have been dropped since.
             seen, gone = 0, set()

@@ -39,5 +39,5 @@ def _plain_notebook(data: bytes) -> str | None:
 
 def _plain(text: str) -> str:
     """Names that are the same when typed loosely are the same here, and so are a few more."""
-    letters = unicodedata.normalize("NFD", text.casefold()).encode("ascii", "ignore").decode()
-    return letters.replace("-", " ").replace("_", " ")
+    letters = unicodedata.normalize("NFD", text.casefold()).encode("ascii", "ignore")
+    return letters.translate(bytes.maketrans(b"-_", b"  ")).decode()

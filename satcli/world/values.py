@@ -33,7 +33,7 @@ from .skills import CONNECTIONS, RANKED, SKILLS, TRAITS
 
 AMOUNT = Whole(-999_999_999, 999_999_999)
 MAXIMUM = Whole(1, AMOUNT.high)
-TRACK = re.compile(r"\s*([-+]?\d+)\s*/\s*([-+]?\d+)\s*")
+TRACK = r"\s*([-+]?\d+)\s*/\s*([-+]?\d+)\s*"
 _NUMBER = Number(adds_up=True, may_be_negative=True, goes_at_zero=False)
 _LIMIT = Number(adds_up=False, may_be_negative=False, goes_at_zero=True)
 _NOT_NAMES = ("vs", "beats", "adv", "dis", "secret", "open", "task", "party", "all", "table")
@@ -248,7 +248,7 @@ def _free_name(state: State, who: Who, name: str) -> str:
 def _parts(name: str, typed: object, maximum: int) -> tuple[int | None, int | None, str | None]:
     """The number, the maximum and the formula that a typed value has."""
     number = typed
-    if isinstance(typed, str) and (track := TRACK.fullmatch(typed)):
+    if isinstance(typed, str) and (track := re.fullmatch(TRACK, typed)):
         number, maximum = track[1], MAXIMUM.checked(f"The maximum of {name}", track[2])
     elif isinstance(typed, str) and not re.fullmatch(r"\s*[-+]?[\d.,]*\s*", typed):
         return None, None, TEXT.checked(f"The formula {name}", typed).strip()

@@ -1,4 +1,4 @@
-"""A long history is not searched again while its digest is the same, and no edit slips past."""
+"""A long history is not searched again while its checksum is the same, and no edit slips past."""
 
 import os
 from pathlib import Path

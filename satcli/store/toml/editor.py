@@ -26,7 +26,7 @@ from .literals import (
 from .problems import parse
 from .statements import Keys, Statement, landmarks, statements
 
-_BLANK_LAST_LINE = re.compile(r"(?<=\n)\r?\n\Z")
+_BLANK_LAST_LINE = r"(?<=\n)\r?\n\Z"
 
 
 class Verbatim(Struct, frozen=True):
@@ -155,7 +155,7 @@ class Editor:
         for section in self._within(path):
             previous = self._sections[self._sections.index(section) - 1]
             if not section.text.startswith("#"):
-                previous.text = _BLANK_LAST_LINE.sub("", previous.text)
+                previous.text = re.sub(_BLANK_LAST_LINE, "", previous.text)
             previous.text += section.text
             for listed in (self._sections, *self._lists_of(section)):
                 listed.remove(section)
@@ -169,7 +169,7 @@ class Editor:
         sections = []
         for section in self._within(path):
             sections.append(section.text.replace("\r\n", "\n"))
-            section.text = self._newline * bool(_BLANK_LAST_LINE.search(section.text))
+            section.text = self._newline * bool(re.search(_BLANK_LAST_LINE, section.text))
         self.remove(path)
         return Cutting(path, sections, comments, not above)
 
@@ -282,7 +282,7 @@ class Editor:
             at = sections.index(family[-1]) + 1
         text = text or f"[{dotted_key(path)}]\n"
         previous = sections[at - 1]
-        apart = _BLANK_LAST_LINE.search(previous.text)
+        apart = re.search(_BLANK_LAST_LINE, previous.text)
         previous.text += self._newline if previous.text and not apart else ""
         text += "\n" if apart or at < len(sections) else ""
         section = _Section(path, self._with_newlines(text))

@@ -7,10 +7,10 @@ would take dozens of times its size in memory.
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime, timezone
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 from sys import intern
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...ledger.entry import Entry
 from ...ledger.history import Skim
@@ -23,9 +23,11 @@ from ...text.names import fold, typo_of
 from .document import Document, Piece
 from .problems import TOO_DEEP, BadFile, Problem, located, parse, salvage
 from .reader import typo_warning
-from .record_search import RecordSearch
 from .secret_flags import secret_flags
 from .statements import lines_of, statements
+
+if TYPE_CHECKING:
+    from .record_search import RecordSearch
 
 # Parsing takes some forty times the text's size in memory, and is quicker in small bites too.
 _CHUNK = 16_000
@@ -62,7 +64,6 @@ class StoredHistory:
     def __init__(self, document: Document, warn: Callable[[str], None]) -> None:
         self._document = document
         self._warn = warn
-        self._search = RecordSearch(document)
         self._parsed: dict[Piece, Entry] = {}
 
     def __iter__(self) -> Iterator[Entry]:
@@ -179,6 +180,12 @@ class StoredHistory:
 
     def chunks(self) -> Iterator[Piece]:
         return self._document.chunks(_CHUNK)
+
+    @cached_property
+    def _search(self) -> "RecordSearch":
+        from .record_search import RecordSearch
+
+        return RecordSearch(self._document)
 
     def _each(self, records: Sequence[Piece]) -> Iterator[Entry]:
         """One command's searches find many of the same records, which are parsed once."""

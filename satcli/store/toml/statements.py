@@ -154,6 +154,8 @@ def _extent(text: str, start: int) -> tuple[int, tuple[tuple[int, int], ...], in
 
 
 def _keys(dotted: str) -> Keys:
+    if dotted.isidentifier():
+        return (dotted,)
     return tuple(map(_unquoted, re.findall(_PART, dotted)))
 
 

@@ -62,7 +62,7 @@ def warn_of_stray_values(reader: Reader, sheet: Node, known: Collection[str]) ->
     """A number that is typed straight into a sheet was most likely meant as a value."""
     warned = {keys for keys, _ in reader.warnings[-len(sheet.value) :]}
     for key, value in sheet.value.items():
-        is_value = type(value) is int or (isinstance(value, str) and TRACK.fullmatch(value))
+        is_value = type(value) is int or (isinstance(value, str) and re.fullmatch(TRACK, value))
         keys, is_own = (*sheet.keys, key), (*sheet.path, key) in reader.unknown
         if (
             is_value
@@ -111,7 +111,7 @@ def _value(reader: Reader, node: Node, own: Places) -> dict[AnyPlace, object]:
     if isinstance(written, dict) and {*map(fold, written)} == {"value", "max"}:
         read = reader.fields(node, "A track", {"value": VALUES.field, "max": MAXIMA.field})
         return {own.number: read.get("value", 0), own.maximum: read.get("max", 0)}
-    if isinstance(written, str) and (track := TRACK.fullmatch(written)):
+    if isinstance(written, str) and "/" in written and (track := re.fullmatch(TRACK, written)):
         number, maximum = (Node(node.path, [(node.keys, part)]) for part in track.groups())
         return {
             own.number: reader.read(number, "", AMOUNT),

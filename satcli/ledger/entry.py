@@ -77,7 +77,7 @@ _DEALS = {
 }
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
     """A record. The comment on each of its keys is that key's description in the manual.
 
     `extra` has the keys that this version does not know. `fate`, `deal`, `struck` and `voided`

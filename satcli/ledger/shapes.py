@@ -17,6 +17,7 @@ from ..text.names import fold
 from ..text.phrases import listing
 
 T = TypeVar("T")
+_INT = frozenset([int])
 SEARCHED = "searched"
 """The mark of a field that a search looks through."""
 
@@ -149,14 +150,14 @@ class ListOf(Shape[tuple[T, ...]]):
     empty = ()
 
     def __init__(self, item: Shape[T], wants: str = "") -> None:
-        self.item = item
+        self.item, self._has_numbers = item, isinstance(item, Whole)
         self.wants = wants or f"a list, each item {item.wants}"
 
     def read(self, value: object) -> tuple[T, ...]:
         if not isinstance(value, list):
             raise Mismatch
         # Most of a history's values are faces, and checking them one by one shows in `verify`.
-        if isinstance(self.item, Whole) and {*map(type, value)} == {int}:
+        if self._has_numbers and _INT.issuperset(map(type, value)):
             return tuple(value)
         return tuple(map(self.item.read, value))
 

@@ -78,9 +78,12 @@ def play_risk(roll: RiskRoll, faces: Faces, choose: Chooser = automatic) -> Risk
     pool = _Pool(faces, choose)
     pool.throw()
     pool.attribute_rounds(roll.rounds)
-    pool.disadvantages(roll.disadvantages, roll.rules)
-    pool.advantages(roll.advantages)
-    pool.skill(roll.level, roll.skill_takes_lost_causes)
+    if roll.disadvantages:
+        pool.disadvantages(roll.disadvantages, roll.rules)
+    if roll.advantages:
+        pool.advantages(roll.advantages)
+    if roll.level:
+        pool.skill(roll.level, roll.skill_takes_lost_causes)
     return _count(roll, pool.steps)
 
 
@@ -109,7 +112,7 @@ def check_pick(question: Question, places: Sequence[int]) -> None:
 
 def _count(roll: RiskRoll, steps: list[Step]) -> RiskResult:
     dice = list(steps[-1].dice)
-    successes = sum(map(dice.count, range(SUCCESS, 7)))
+    successes = dice.count(SUCCESS) + dice.count(6)
     margin = successes - roll.risk
     return RiskResult(steps, dice, successes, margin >= 0, max(margin, 0), max(-margin, 0))
 
@@ -144,10 +147,9 @@ class _Pool:
                 break
 
     def advantages(self, count: int) -> None:
-        if count:
-            self._dice += [self._faces.throw(6, f"Advantage {n + 1}") for n in range(count)]
-            added = tuple(range(THROW, THROW + count))
-            self.steps.append(Step("advantage", tuple(self._dice), added))
+        self._dice += [self._faces.throw(6, f"Advantage {n + 1}") for n in range(count)]
+        added = tuple(range(THROW, THROW + count))
+        self.steps.append(Step("advantage", tuple(self._dice), added))
 
     def skill(self, level: int, takes_lost_causes: bool) -> None:
         for number in range(1, level + 1):

@@ -71,7 +71,7 @@ def located(name: str, problem: Problem) -> Located:
 
 def parse(text: str) -> dict[str, Any]:
     # rtoml keeps the CR of a line end inside a multi-line string.
-    return rtoml.loads(text.replace("\r\n", "\n"))
+    return rtoml.loads(text.replace("\r\n", "\n") if "\r" in text else text)
 
 
 def salvage(text: str) -> tuple[dict[str, Any], list[Problem]]:

@@ -111,7 +111,10 @@ class KeyShape(TextShape):
     wants = "a name in quotes"
 
     def read(self, value: object) -> str:
-        return fold(value if type(value) is str else super().read(value))
+        text = value if type(value) is str else super().read(value)
+        # Most are ids, which are folded already and would crowd the names out of that cache.
+        is_folded = text.isascii() and text.islower() and text.isprintable() and " " not in text
+        return text if is_folded else fold(text)
 
 
 class OneOf(KeyShape):

@@ -17,7 +17,7 @@ from ...ledger.history import Skim
 from ...ledger.kinds import UnknownEntry
 from ...ledger.record import CHANGES, entry_fields
 from ...ledger.sections import SECTIONS, SHEETS
-from ...ledger.shapes import FlagShape, Mismatch, Shape, TextShape, Whole, defaults_of, known_key
+from ...ledger.shapes import KeyShape, Mismatch, Shape, defaults_of, known_key
 from ...limits import MOST_PROBLEMS, NESTING
 from ...text.names import fold, typo_of
 from .document import Document, Piece
@@ -284,11 +284,11 @@ def _layout(cls: type, *keys: str) -> list[tuple[str, Callable[[Any], Any]]]:
 
 @cache
 def _readers(cls: type) -> dict[str, Callable[[Any], Any]]:
-    """Most single values come up again and again, so what they are read as is remembered."""
+    """Most names and keys come up again and again, so what they are read as is remembered."""
     unique = ("id", "at", "script", "seed", "note", "changes")
     return {
         key: lru_cache(256, typed=True)(shape.read)
-        if isinstance(shape, Whole | FlagShape | TextShape) and key not in unique
+        if isinstance(shape, KeyShape) and key not in unique
         else shape.read
         for key, shape in _shapes(cls).items()
     }
